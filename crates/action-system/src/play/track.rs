@@ -1,0 +1,146 @@
+//! One tween of one run, and what it remembers so that it can be retraced.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+
+use super::cursor::{Direction, Entry};
+use super::stores::{Moment, Owner, Placement};
+use crate::Value;
+use crate::build::shape::{Form, Shape, along};
+use crate::easing::{Easing, Stage};
+use crate::time::{LENGTH_MAX, Nanos};
+
+/// Progress as a straight line over the runner's clock.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub(super) start: Nanos,
+    pub(super) per_nano: f64,
+}
+
+impl Pace {
+    #[inline]
+    pub(super) fn at(self, now: Nanos) -> f64 {
+        (now - self.start) as f64 * self.per_nano
+    }
+}
+
+/// The anchor of a tween's latest pass.
+#[derive(Clone, Copy)]
+pub(super) struct Anchor<V> {
+    pub(super) start: V,
+    pub(super) ends: (V, V),
+    ordinal: u64,
+}
+
+pub(super) struct Track<V> {
+    pub(super) shape: Arc<Shape<V>>,
+    pub(super) easing: Easing,
+    pub(super) anchor: Option<Anchor<V>>,
+    pub(super) pace: Option<Pace>,
+    /// Higher for a tween that started later.
+    pub(super) order: u64,
+    pub(super) channel: u32,
+    /// The running tween of the same channel that started before this one.
+    pub(super) below: Option<u32>,
+    pub(super) is_running: bool,
+    yoyos: u8,
+    owner: Owner,
+    history: History<V>,
+}
+
+impl<V: Value> Track<V> {
+    pub(super) fn new(shape: Arc<Shape<V>>, channel: u32, placement: &Placement<'_>) -> Self {
+        Self {
+            shape,
+            easing: Easing::new(placement.stages),
+            anchor: None,
+            pace: None,
+            order: 0,
+            channel,
+            below: None,
+            is_running: false,
+            yoyos: placement.stages.iter().filter(|stage| matches!(stage, Stage::Yoyo)).count() as u8,
+            owner: placement.owner,
+            history: History::new(placement),
+        }
+    }
+
+    pub(super) fn anchor(&self) -> Anchor<V> {
+        self.anchor.expect("a tween is anchored before it is read")
+    }
+
+    /// Anchors a pass, given the value that the property has now.
+    pub(super) fn begin(&mut self, entry: Entry, present: V) {
+        let start = match self.anchor {
+            _ if entry.is_fresh => *self.history.slot(entry.ordinal).insert(present),
+            Some(latest) if latest.ordinal == entry.ordinal => latest.start,
+            _ => self.recall(entry, present),
+        };
+        self.anchor = Some(Anchor { start, ends: self.shape.ends(start), ordinal: entry.ordinal });
+    }
+
+    fn recall(&mut self, entry: Entry, present: V) -> V {
+        let shape = &self.shape;
+        let is_lost = shape.is_invertible && shape.shift.is_none() && !self.history.holds(entry.ordinal);
+        match &shape.reverse {
+            Some(_) if is_lost && (entry.direction == Direction::Forward || self.yoyos > 0) => present,
+            Some(reverse) if is_lost => reverse().ends(present).1,
+            _ => self.history.slot(entry.ordinal).unwrap_or(present),
+        }
+    }
+
+    /// How long this pass of a tween by speed takes.
+    pub(super) fn length(&self) -> Option<Nanos> {
+        let seconds = self.shape.seconds.as_ref()?;
+        let (from, to) = self.anchor().ends;
+        let nanos = libm::round(seconds(from, to) * 1e9) * (1_u64 << self.yoyos) as f64;
+        Some((nanos as Nanos).min(LENGTH_MAX))
+    }
+
+    /// The value at a progress that the curves have not yet been applied to.
+    pub(super) fn at(&self, progress: f64) -> V {
+        let (anchor, u) = (self.anchor(), self.easing.at(progress));
+        match &self.shape.form {
+            Form::Line(_) => along(anchor.ends, u),
+            Form::Free(sample) => sample(anchor.start, u),
+        }
+    }
+
+    pub(super) fn progress(&self, moment: &Moment<'_>) -> f64 {
+        let progress = self.pace.map_or_else(|| (moment.progress)(self.owner), |pace| pace.at(moment.now));
+        // A tween that ends at this very instant reads as ended, although its pace was rounded.
+        if (progress - 1.0).abs() <= f64::EPSILON { 1.0 } else { progress }
+    }
+}
+
+/// The start values of a tween's passes, in bounded room.
+///
+/// When they do not all fit, the first round of the outermost repeat is kept, and later rounds share one set of slots.
+/// That loses nothing for a loop that settles after its first round, as one with an absolute goal does.
+struct History<V> {
+    first: [Option<V>; 2],
+    rest: Box<[Option<V>]>,
+    /// Ordinals from this one on share slots, with this period. 0 if all fit.
+    period: u32,
+}
+
+impl<V: Value> History<V> {
+    fn new(placement: &Placement<'_>) -> Self {
+        let room = placement.history_max;
+        let period = if placement.passes <= room { 0 } else { placement.passes_per_round.min(room / 2) };
+        let slots = if period == 0 { placement.passes } else { 2 * period };
+        Self { first: [None; 2], rest: (2..slots).map(|_| None).collect(), period: period as u32 }
+    }
+
+    fn holds(&self, ordinal: u64) -> bool {
+        self.period == 0 || ordinal < u64::from(self.period)
+    }
+
+    fn slot(&mut self, ordinal: u64) -> &mut Option<V> {
+        let period = u64::from(self.period);
+        match if self.holds(ordinal) { ordinal } else { period + ordinal % period } as usize {
+            index @ 0..2 => &mut self.first[index],
+            index => &mut self.rest[index - 2],
+        }
+    }
+}
