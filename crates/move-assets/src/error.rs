@@ -1,0 +1,119 @@
+//! Why a file could not be read.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use move_nav::GridError;
+
+/// The broad cause of an [`AssetError`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The system could not read the file.
+    Io(std::io::ErrorKind),
+    /// The file, or a size in it, is past a stated limit.
+    Limit,
+    /// The contents are wrong, or in a form that is not supported.
+    Invalid,
+}
+
+/// Why a file could not be read. Its `Display` names the file, the place and the cause, for whoever made the file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct AssetError(Box<Details>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    path: Option<PathBuf>,
+    /// What the file's author calls a line, and its number.
+    line: Option<(&'static str, usize)>,
+    /// The number, and the header if there is one.
+    column: Option<(usize, String)>,
+}
+
+impl AssetError {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line of a text file or the row of a table, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line.map(|(_, number)| number)
+    }
+
+    /// The column of a text file or a table, from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column.as_ref().map(|&(number, _)| number)
+    }
+
+    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        Self(Box::new(Details { kind, cause: cause.to_string(), path: None, line: None, column: None }))
+    }
+
+    pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Invalid, cause)
+    }
+
+    pub(crate) fn limit(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Limit, cause)
+    }
+
+    pub(crate) fn from_grid(error: GridError) -> Self {
+        match error {
+            GridError::Size { .. } | GridError::HeightMapSize { .. } => Self::limit(error),
+            _ => Self::invalid(error),
+        }
+    }
+
+    pub(crate) fn in_file(mut self, path: &Path) -> Self {
+        self.0.path = Some(path.to_owned());
+        self
+    }
+
+    pub(crate) fn on_line(mut self, number: usize) -> Self {
+        self.0.line = Some(("line", number));
+        self
+    }
+
+    #[cfg(feature = "speeds")]
+    pub(crate) fn on_row(mut self, number: usize) -> Self {
+        self.0.line = Some(("row", number));
+        self
+    }
+
+    pub(crate) fn in_column(mut self, number: usize, header: &str) -> Self {
+        self.0.column = Some((number, if header.is_empty() { String::new() } else { quoted(header) }));
+        self
+    }
+}
+
+impl fmt::Display for AssetError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { cause, path, line, column, .. } = &*self.0;
+        if let Some(path) = path {
+            write!(f, "{}: ", path.display())?;
+        }
+        if let Some((word, number)) = line {
+            write!(f, "{word} {number}")?;
+            match column {
+                Some((number, header)) if header.is_empty() => write!(f, ", column {number}")?,
+                Some((number, header)) => write!(f, ", column {number} ({header})")?,
+                None => {}
+            }
+            f.write_str(": ")?;
+        }
+        f.write_str(cause)
+    }
+}
+
+impl std::error::Error for AssetError {}
+
+/// Text from a file, made short and printable for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod file;
+#[cfg(feature = "heights")]
+mod heights;
+mod map;
+mod moving_ai;
+mod problems;
+#[cfg(feature = "speeds")]
+mod speeds;
+#[cfg(feature = "tiled")]
+mod tmx;
+
+pub use error::{AssetError, ErrorKind};
+pub use file::FILE_BYTES_MAX;
+#[cfg(feature = "heights")]
+pub use heights::{parse_heights, read_heights};
+pub use map::{MapOptions, parse_map, read_map};
+pub use moving_ai::format_map;
+pub use problems::{PROBLEMS_MAX, Problem, parse_problems, read_problems};
+#[cfg(feature = "speeds")]
+pub use speeds::{Column, Headers, TABLE_BYTES_MAX, TABLE_ROWS_MAX, parse_speed_table, read_speed_table};

@@ -1,0 +1,55 @@
+//! Maps in any format.
+
+use std::path::Path;
+
+use move_nav::Grid;
+
+use crate::{AssetError, FILE_BYTES_MAX, file, moving_ai};
+
+/// How to read a Tiled map. Names match in any letter case, and layers that share a name are combined.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapOptions {
+    /// The tile layer on which any tile is a wall. The default is `collision`.
+    pub collision_layer: String,
+    /// The tile layer on which any tile is water, unless it is a wall. By default there is no water.
+    pub water_layer: Option<String>,
+}
+
+impl Default for MapOptions {
+    fn default() -> Self {
+        Self { collision_layer: "collision".to_owned(), water_layer: None }
+    }
+}
+
+/// Reads a map file, as [`parse_map`] does.
+///
+/// # Errors
+/// If the file cannot be read, or as [`parse_map`].
+pub fn read_map(path: impl AsRef<Path>, options: &MapOptions) -> Result<Grid, AssetError> {
+    file::read(path.as_ref(), FILE_BYTES_MAX, |bytes| parse_map(bytes, options))
+}
+
+/// Parses a Moving AI `.map` or a Tiled `.tmx`, telling them apart by their contents. It opens no file, so tilesets and
+/// images need not exist. The grid is level, and has the default cell size.
+///
+/// # Errors
+/// If the map is malformed, lacks a layer that `options` names, or is past [`FILE_BYTES_MAX`] or [`Grid::check_size`].
+pub fn parse_map(bytes: &[u8], options: &MapOptions) -> Result<Grid, AssetError> {
+    file::check_length(bytes.len(), FILE_BYTES_MAX)?;
+    let text = file::decode(bytes, String::from_utf8_lossy);
+    match text.trim_start().chars().next() {
+        None => Err(AssetError::invalid("the file is empty")),
+        Some('<') => parse_tmx(&text, options),
+        Some('{') => Err(AssetError::invalid("this is JSON; save the map from Tiled as a .tmx file")),
+        Some(_) => moving_ai::parse(&text),
+    }
+}
+
+#[cfg(feature = "tiled")]
+use crate::tmx::parse as parse_tmx;
+
+#[cfg(not(feature = "tiled"))]
+fn parse_tmx(_: &str, _: &MapOptions) -> Result<Grid, AssetError> {
+    Err(AssetError::invalid("reading a .tmx file needs the `tiled` feature of move-assets"))
+}
