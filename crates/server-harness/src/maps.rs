@@ -1,0 +1,75 @@
+//! The map behind every `--map` flag.
+
+use std::path::{Path, PathBuf};
+
+use move_assets::MapOptions;
+use move_nav::{Grid, Heights};
+
+const TOWN: &[u8] = include_bytes!("../assets/town.map");
+
+/// Loads a Moving AI `.map` or a Tiled `.tmx` with the default settings, or the built-in town if there is no path.
+///
+/// # Errors
+/// If the file cannot be read as a map. The error names the file and the place.
+pub fn load(path: Option<&Path>) -> anyhow::Result<Grid> {
+    MapFlags::default().load(path)
+}
+
+/// The flags that say how to read a map, for `#[command(flatten)]`.
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct MapFlags {
+    /// The layer of a Tiled map on which any tile is a wall, in any letter case [default: collision].
+    #[arg(long, value_name = "NAME")]
+    collision_layer: Option<String>,
+    /// The layer of a Tiled map on which any tile is water.
+    #[arg(long, value_name = "NAME")]
+    water_layer: Option<String>,
+    /// The side of a cell in world units [default: 100].
+    #[arg(long, value_name = "UNITS")]
+    cell_size: Option<u32>,
+    /// A grey PNG image that gives the height of the ground. Without one, the ground is at y = 0.
+    #[arg(long, value_name = "FILE", requires = "white_height")]
+    heights: Option<PathBuf>,
+    /// The height of white in that image, in world units. Black is 0.
+    #[arg(long, value_name = "UNITS", requires = "heights", allow_negative_numbers = true)]
+    white_height: Option<i32>,
+}
+
+impl MapFlags {
+    /// As [`load`], with these settings.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or the cell size is out of range.
+    pub fn load(&self, path: Option<&Path>) -> anyhow::Result<Grid> {
+        let mut options = MapOptions::default();
+        options.collision_layer = self.collision_layer.clone().unwrap_or(options.collision_layer);
+        options.water_layer = self.water_layer.clone();
+        let grid = match path {
+            Some(path) => move_assets::read_map(path, &options)?,
+            None => move_assets::parse_map(TOWN, &options)?,
+        };
+        let heights = match (&self.heights, self.white_height) {
+            (Some(path), Some(white)) => Heights::Map(move_assets::read_heights(path, 0, white)?),
+            _ => Heights::Level,
+        };
+        Ok(grid.with_cell_size(self.cell_size.unwrap_or(Grid::CELL_SIZE_DEFAULT))?.with_heights(heights))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use move_core::Passage;
+    use move_nav::Surface;
+
+    #[test]
+    fn the_towns_land_is_connected_and_so_is_all_that_a_swimmer_can_enter() {
+        let town = super::load(None).unwrap();
+        for passage in [Passage::Land, Passage::LandAndWater] {
+            let open = town.cells().filter(|(_, surface)| surface.is_open_to(passage));
+            let points: Vec<_> = open.map(|(cell, _)| town.centre(cell)).collect();
+            assert!(points.len() > 8000);
+            assert!(points.iter().all(|&point| town.is_reachable(points[0], point, passage)));
+        }
+        assert!(town.cells().filter(|&(_, surface)| surface == Surface::Water).count() > 1000);
+    }
+}
