@@ -107,7 +107,7 @@ impl Fields {
         field: &'static str,
         find: fn(i32) -> Option<T>,
     ) -> Result<Option<T>, DecodeError> {
-        self.int(number).map(|value| find(value).ok_or_else(|| DecodeError::UnknownValue { field, value })).transpose()
+        self.int(number).map(|value| find(value).ok_or(DecodeError::UnknownValue { field, value })).transpose()
     }
 }
 

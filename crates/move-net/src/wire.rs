@@ -16,7 +16,8 @@ const GROUP_END: u32 = 4;
 const FIXED_32: u32 = 5;
 
 const VARINT_BYTES_MAX: usize = 10;
-const TAG_BYTES_MAX: usize = 5;
+/// For a tag or a length.
+const PREFIX_BYTES_MAX: usize = 5;
 /// As in Google's parsers.
 const GROUP_DEPTH_MAX: usize = 100;
 
@@ -35,6 +36,7 @@ pub(crate) struct Malformed {
 enum Flaw {
     CutShort,
     LongVarint,
+    LongPrefix,
     Tag,
     Length,
     GroupEnd,
@@ -47,6 +49,7 @@ impl From<Malformed> for DecodeError {
         let what = match flaw {
             Flaw::CutShort => "the bytes end inside a field",
             Flaw::LongVarint => "a varint has more than 10 bytes",
+            Flaw::LongPrefix => "a tag or a length has more than 5 bytes",
             Flaw::Tag => "a tag has no valid field number or wire type",
             Flaw::Length => "a length reaches past the end",
             Flaw::GroupEnd => "a group ends that is not the open one",
@@ -98,11 +101,19 @@ impl<'a> Reader<'a> {
         Err(Malformed { at, flaw: Flaw::LongVarint })
     }
 
+    /// A tag or a length.
+    #[inline(always)]
+    fn prefix(&mut self) -> Result<u64, Malformed> {
+        let at = self.at;
+        let value = self.varint()?;
+        if self.at - at <= PREFIX_BYTES_MAX { Ok(value) } else { Err(Malformed { at, flaw: Flaw::LongPrefix }) }
+    }
+
     #[inline(always)]
     pub(crate) fn tag(&mut self) -> Result<u32, Malformed> {
         let at = self.at;
-        match u32::try_from(self.varint()?) {
-            Ok(tag) if tag >> 3 != 0 && self.at - at <= TAG_BYTES_MAX => Ok(tag),
+        match u32::try_from(self.prefix()?) {
+            Ok(tag) if tag >> 3 != 0 => Ok(tag),
             _ => Err(Malformed { at, flaw: Flaw::Tag }),
         }
     }
@@ -111,7 +122,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn nested(&mut self) -> Result<Self, Malformed> {
         let at = self.at;
-        let length = self.varint()?;
+        let length = self.prefix()?;
         self.take(length).ok_or(Malformed { at, flaw: Flaw::Length })
     }
 
