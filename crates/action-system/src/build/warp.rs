@@ -14,6 +14,8 @@ const END_TOLERANCE: f64 = 1e-6;
 pub(crate) struct Knot {
     pub(crate) outer: Nanos,
     pub(crate) inner: Nanos,
+    /// From this knot on, inner times up to this one are reached for the second time or more.
+    pub(crate) visited: Nanos,
 }
 
 /// Where the curve leaves the tree.
@@ -35,7 +37,7 @@ pub(crate) struct Warp {
 
 impl Warp {
     pub(crate) fn new(stage: Stage, inner_length: Nanos) -> Result<Self, BuildErrorKind> {
-        let knot = |outer, inner| Knot { outer, inner };
+        let knot = |outer, inner| Knot { outer, inner, visited: -NEVER };
         let (mut knots, ending) = if let Stage::Yoyo = stage {
             (Vec::from([knot(0, 0), knot(inner_length, inner_length), knot(2 * inner_length, 0)]), Ending::AtStart)
         } else {
@@ -51,6 +53,11 @@ impl Warp {
         knots[0].inner = knots[0].inner.max(0);
         knots.insert(0, knot(0, -NEVER));
         knots.push(knot(last.outer, if ending == Ending::AtStart { -NEVER } else { NEVER }));
+        for index in 1..knots.len() {
+            let before = knots[index - 1];
+            let has_fallen = knots[index].inner < before.inner;
+            knots[index].visited = before.visited.max(if has_fallen { before.inner } else { -NEVER });
+        }
         Ok(Self { stage, ending, knots: knots.into(), inner_length })
     }
 

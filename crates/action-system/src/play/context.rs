@@ -7,7 +7,7 @@ use crate::{Action, BuildError, Event, EventKind, Handle, Runner, Select, SpeedE
 const STEPS_PER_START: u64 = 16;
 
 /// What a callback can see and do, at its own instant inside the frame. The commands are those of [`Runner`].
-pub struct Context<'a, T> {
+pub struct Context<'a, T = crate::Node> {
     runner: &'a mut Runner<T>,
     targets: &'a mut dyn Targets<T>,
     target: TargetId,

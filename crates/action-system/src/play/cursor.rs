@@ -94,6 +94,8 @@ pub(super) struct Scope {
     ordinal: u64,
     /// The run itself is going backwards, whatever its curves are doing.
     is_rewinding: bool,
+    /// It is going back through the very pass that reached this point first.
+    undoes_first: bool,
     in_repeat: bool,
     in_curve: bool,
     in_yoyo: bool,
@@ -102,7 +104,15 @@ pub(super) struct Scope {
 impl Scope {
     pub(super) fn root(target: TargetId, direction: Direction) -> Self {
         let is_rewinding = direction == Backward;
-        Self { target, ordinal: 0, is_rewinding, in_repeat: false, in_curve: false, in_yoyo: false }
+        Self {
+            target,
+            ordinal: 0,
+            is_rewinding,
+            undoes_first: is_rewinding,
+            in_repeat: false,
+            in_curve: false,
+            in_yoyo: false,
+        }
     }
 }
 
@@ -341,7 +351,8 @@ impl Cursor<'_> {
                 self.step(child, part + 1, direction, open, scope)
             }
             Kind::Warp(warp, child) => match self.warp_step(warp, child, part, direction, open) {
-                WarpStep::Child { direction, open, .. } => {
+                WarpStep::Child { direction, open, far, time, .. } => {
+                    scope.undoes_first &= direction == Backward && time > far.visited;
                     *(if matches!(warp.stage, Stage::Yoyo) { &mut scope.in_yoyo } else { &mut scope.in_curve }) = true;
                     self.step(child, part + 1, direction, open, scope)
                 }
@@ -428,7 +439,7 @@ impl Cursor<'_> {
                 // An instant acts once under a curve. Only a yoyo or rewinding undoes it.
                 let acts = !scope.in_curve
                     || scope.in_yoyo
-                    || if direction == Forward { !was_played } else { was_played && scope.is_rewinding };
+                    || if direction == Forward { !was_played } else { was_played && scope.undoes_first };
                 if acts { Effect::Pass { part, entry: entry(is_fresh) } } else { Effect::None }
             }
             Kind::Call(callback) if self.is_first_crossing(part, direction, scope) => {
@@ -445,7 +456,7 @@ impl Cursor<'_> {
         let is_first = direction == Forward && !scope.is_rewinding && scope.ordinal >= *seen;
         match direction {
             Forward => *seen = scope.ordinal.saturating_add(1).max(*seen),
-            Backward if scope.is_rewinding => *seen = scope.ordinal.min(*seen),
+            Backward if scope.undoes_first => *seen = scope.ordinal.min(*seen),
             Backward => {}
         }
         is_first

@@ -179,6 +179,7 @@ impl<T: 'static> Runner<T> {
         self.by_target.insert((target, handle));
         self.agenda.admit(handle, self.now);
         make_room(&mut self.events, self.runs.len());
+        make_room(&mut self.sampled, self.runs.len());
         make_room(&mut self.budgets, self.runs.len());
         Ok(handle)
     }
