@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::rows::{Row, Rows};
-use super::values::half_width;
+use super::values::{half_width, is_split_number};
 use crate::AssetError;
 use crate::error::quoted;
 
@@ -158,7 +158,7 @@ impl Layout {
         }
         let (separator, header) = best.ok_or_else(|| {
             fault.unwrap_or_else(|| {
-                let names = names(Column::ALL);
+                let names = names(&Column::ALL[1..]);
                 AssetError::invalid(format!(
                     "none of the first {HEADER_ROW_MAX} rows is a header: it needs id and at least one more of {names}, \
                      or a mapping from other headers"
@@ -231,6 +231,21 @@ impl Layout {
 
     pub(super) fn is_repeated_header(&self, row: &Row) -> bool {
         Column::ALL.iter().all(|&column| self.cell(row, column) == self.cell(&self.header, column))
+    }
+
+    pub(super) fn is_too_wide(&self, row: &Row) -> bool {
+        row.cells.len() > self.header.cells.len()
+    }
+
+    /// The error for a row that may have been widened by the comma in an unquoted number.
+    pub(super) fn split_number(&self, row: &Row) -> Option<AssetError> {
+        if self.separator != ',' || !self.is_too_wide(row) {
+            return None;
+        }
+        let index = row.cells.windows(2).position(|pair| is_split_number(&pair[0], &pair[1]))?;
+        let number = row.cells[index..index + 2].join(",");
+        let cause = format!("the row has more cells than the header; if {number} is one number, drop its comma");
+        Some(AssetError::invalid(cause).in_column(index + 1, "").on_row(row.number))
     }
 
     /// A value beyond the header means that an unquoted separator has shifted the cells.

@@ -53,9 +53,12 @@ pub fn parse_speed_table(bytes: &[u8], headers: &Headers) -> Result<SpeedTable, 
     let text = file::decode(bytes, |bytes| encoding_rs::GB18030.decode_without_bom_handling(bytes).0);
     let (layout, rows) = Layout::find(&text, headers)?;
     let (mut table, mut count) = (SpeedTable::new(), 0);
+    let (mut split_number, mut are_all_wide) = (None, true);
     for row in rows {
         let row = row?;
         let Some((id, rule)) = parse_rule(&layout, &row).map_err(|error| error.on_row(row.number))? else { continue };
+        split_number = split_number.or_else(|| layout.split_number(&row));
+        are_all_wide &= layout.is_too_wide(&row);
         count += 1;
         if count > TABLE_ROWS_MAX {
             return Err(AssetError::limit(format!("a table has at most {TABLE_ROWS_MAX} rules")).on_row(row.number));
@@ -64,7 +67,8 @@ pub fn parse_speed_table(bytes: &[u8], headers: &Headers) -> Result<SpeedTable, 
             .add_row(id, rule)
             .map_err(|error| layout.place(AssetError::limit(error), Column::Id).on_row(row.number))?;
     }
-    Ok(table)
+    // Some tools end every row with a separator, which is harmless.
+    split_number.filter(|_| count == 1 || !are_all_wide).map_or(Ok(table), Err)
 }
 
 /// `None` for a row that holds no rule.

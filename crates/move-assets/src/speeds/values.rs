@@ -28,7 +28,7 @@ pub(super) fn choice<T: Copy>(
     })
 }
 
-/// A whole number, perhaps with a sign, groups of thousands, or a fraction of zeros.
+/// A whole number, perhaps with a sign, groups of thousands, an exponent, or a fraction of zeros.
 pub(super) fn whole_number(text: &str, separator: char, range: RangeInclusive<i64>) -> Result<i64, String> {
     let plain: String = text.chars().map(plain_letter).collect();
     // Spreadsheets keep a cell as text with `'5` or `="5"`.
@@ -42,7 +42,7 @@ pub(super) fn whole_number(text: &str, separator: char, range: RangeInclusive<i6
     let unsigned = unsigned.trim_start();
 
     let digits = match (digits_of(unsigned, '.'), digits_of(unsigned, ',')) {
-        (None, None) => return Err(format!("{} is not a whole number", quoted(text))),
+        (None, None) => scientific(unsigned).ok_or_else(|| format!("{} is not a whole number", quoted(text)))?,
         (Some(with_point), Some(with_comma)) if with_point == with_comma => with_point,
         // Spreadsheets that write a decimal comma separate their cells with something else.
         (Some(digits), _) if separator == ',' && unsigned.contains(',') => digits,
@@ -82,4 +82,21 @@ fn digits_of(text: &str, decimal_mark: char) -> Option<String> {
     let is_whole = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     (is_whole && fraction.bytes().all(|byte| byte == b'0') && (groups.len() == 1 || is_grouped(&groups)))
         .then_some(digits)
+}
+
+/// The digits of a whole number written like `3.50E+02`.
+fn scientific(text: &str) -> Option<String> {
+    let (mantissa, exponent) = text.split_once(['e', 'E'])?;
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let zeros = usize::from(exponent.parse::<u8>().ok()?).checked_sub(fraction.len())?;
+    let digits = [whole, fraction, &"0".repeat(zeros)].concat();
+    (!whole.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
+}
+
+/// Whether two cells could be the halves of a number like `-5,000`.
+pub(super) fn is_split_number(head: &str, tail: &str) -> bool {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let head = head.trim_start_matches(['-', '+']);
+    (1..=3).contains(&head.len()) && tail.len() == 3 && is_digits(head) && is_digits(tail)
 }

@@ -1,0 +1,32 @@
+//! Every reader, on files in the forms that people save and on faulty ones.
+
+#[cfg(feature = "heights")]
+mod heights;
+mod moving_ai;
+#[cfg(feature = "speeds")]
+mod speeds;
+#[cfg(feature = "tiled")]
+mod tmx;
+
+use std::fmt::Debug;
+
+use move_assets::AssetError;
+
+/// The same text as editors on any system may save it.
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let mut forms = vec![marked.clone().into_bytes(), text.replace('\n', "\r").into(), text.trim_end().into()];
+    forms.push(format!("\n{}\n\n\u{1a}", text.replace('\n', " \n")).into());
+    for text in [text, &marked] {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            forms.push(text.encode_utf16().flat_map(unit).collect());
+        }
+    }
+    forms
+}
+
+#[track_caller]
+fn assert_refused(result: Result<impl Debug, AssetError>, message: &str) {
+    let error = result.unwrap_err().to_string();
+    assert!(error.starts_with(message), "expected: {message}\n     got: {error}");
+}
