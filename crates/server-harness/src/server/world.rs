@@ -1,0 +1,47 @@
+//! What a server asks of the game in one scene.
+
+use std::fmt;
+
+use move_core::{Instant, Request};
+
+use super::Post;
+
+/// Names a player for as long as its session lasts, in every scene. The first to join is 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub u64);
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The game in one scene. A server calls it on that scene's own thread: first what players did, then one `tick`.
+pub trait World: Send {
+    /// A player enters: a new one, or one with what another scene gave to [`Post::hand_over`].
+    ///
+    /// # Errors
+    /// If there is no place for it. The player is told why, and its session ends.
+    fn join(&mut self, player: PlayerId, luggage: Option<&[u8]>) -> anyhow::Result<()>;
+
+    /// A player is on a new connection and knows nothing. Its next update must tell it everything.
+    fn rejoin(&mut self, player: PlayerId);
+
+    /// A player's session has ended. It is not called for one that was handed over.
+    fn leave(&mut self, player: PlayerId);
+
+    /// A player's move request.
+    fn request(&mut self, player: PlayerId, request: &Request);
+
+    /// A player's game message, whose bytes are unchecked.
+    fn game_message(&mut self, _player: PlayerId, _bytes: &[u8]) {}
+
+    /// Advances to `now`, which after an overrun is several ticks on, and posts the news.
+    ///
+    /// # Errors
+    /// Any error stops the server.
+    fn tick(&mut self, now: Instant, post: &mut Post<'_>) -> anyhow::Result<()>;
+
+    /// How many units there are, for the metrics.
+    fn unit_count(&self) -> usize;
+}
