@@ -2,7 +2,7 @@
 //! a bare loop) and `tween-nested` (ours only).
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use action_system::{
     Curve, Node, Position, Runner, delay, fade_to, move_by, move_to, property, scale_to, secs, sequence,
@@ -11,6 +11,7 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 const COUNT: usize = 50_000;
 const FRAME: Duration = Duration::from_micros(16_667);
+const FRAMES_PER_ROUND: u64 = 60;
 const CHECKED_FRAMES: u32 = 60;
 
 /// Every side moves a packed position, which is the layout that suits the bare loop best.
@@ -182,8 +183,8 @@ fn tween_floor(criterion: &mut Criterion) {
     compare(criterion, "tween-floor", BareLoop::new());
 }
 
-/// A one-second loop on whole nodes. The starts are spread over a second, so each frame has its share of hand-overs.
-fn tween_nested(criterion: &mut Criterion) {
+/// A one-second loop on whole nodes, with their starts spread over `spread`.
+fn looping_nodes(spread: Duration) -> (Runner, Vec<Node>) {
     const STEP: f32 = 100.0;
     let action = sequence([
         move_by(secs(0.5), [STEP, 50.0]).ease(Curve::SineInOut),
@@ -192,12 +193,10 @@ fn tween_nested(criterion: &mut Criterion) {
     ])
     .repeat_forever();
     let (mut runner, mut nodes) = (Runner::new(), vec![Node::default(); COUNT]);
-    let gap = Duration::from_secs(1) / COUNT as u32;
-    let handles: Vec<_> =
-        (0..COUNT as u64).map(|id| runner.run(id, action.clone()).expect("the loop is valid")).collect();
-    for (index, handle) in (0..).zip(handles) {
+    for id in 0..COUNT as u32 {
+        let handle = runner.run(id.into(), action.clone()).expect("the loop is valid");
         // A stride that is prime to the count, so that neighbours in memory are not neighbours in time.
-        runner.seek(handle, gap * (index * 7919 % COUNT as u32));
+        runner.seek(handle, spread / COUNT as u32 * (id * 7919 % COUNT as u32));
     }
     runner.advance(Duration::ZERO, &mut nodes).expect("the frame is within the limits");
     let before = nodes.clone();
@@ -205,15 +204,27 @@ fn tween_nested(criterion: &mut Criterion) {
     for (before, after) in before.iter().zip(&nodes) {
         assert!((after.position[0] - before.position[0] - STEP).abs() < 0.01, "a node did not make one round");
     }
+    (runner, nodes)
+}
 
+/// `ours` scatters the hand-overs over all frames and all of memory. In `ours-in-step` all nodes start together.
+fn tween_nested(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tween-nested");
     group.throughput(Throughput::Elements(COUNT as u64));
-    group.bench_function("ours", |bencher| {
-        bencher.iter(|| {
-            runner.advance(FRAME, &mut nodes).expect("the frame is within the limits");
-            black_box((&mut nodes, runner.events()));
+    for (name, spread) in [("ours", Duration::from_secs(1)), ("ours-in-step", Duration::ZERO)] {
+        let (mut runner, mut nodes) = looping_nodes(spread);
+        group.bench_function(name, |bencher| {
+            // Frames differ widely when the nodes are in step, so only whole rounds are timed.
+            bencher.iter_custom(|frames| {
+                let (played, start) = (frames.next_multiple_of(FRAMES_PER_ROUND), Instant::now());
+                for _ in 0..played {
+                    runner.advance(FRAME, &mut nodes).expect("the frame is within the limits");
+                    black_box((&mut nodes, runner.events()));
+                }
+                start.elapsed().mul_f64(frames as f64 / played as f64)
+            });
         });
-    });
+    }
     group.finish();
 }
 

@@ -223,19 +223,23 @@ enum Side {
 }
 
 impl Penner {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(self, u: f64) -> f64 {
-        self.side.apply(u, |u| match self.family {
-            Family::Sine => 1.0 - quarter_cosine(u),
-            Family::Quad => u * u,
-            Family::Cubic => u * u * u,
-            Family::Quart => (u * u) * (u * u),
-            Family::Quint => (u * u) * (u * u) * u,
-            Family::Expo => libm::exp2(10.0 * (u - 1.0)),
-            Family::Circ => 1.0 - libm::sqrt((1.0 - u * u).max(0.0)),
-            Family::Back => u * u * ((self.overshoot() + 1.0) * u - self.overshoot()),
-            Family::Bounce => 1.0 - bounce_out(1.0 - u),
-        })
+        self.side.apply(
+            u,
+            #[inline(always)]
+            |u| match self.family {
+                Family::Sine => 1.0 - quarter_cosine(u),
+                Family::Quad => u * u,
+                Family::Cubic => u * u * u,
+                Family::Quart => (u * u) * (u * u),
+                Family::Quint => (u * u) * (u * u) * u,
+                Family::Expo => libm::exp2(10.0 * (u - 1.0)),
+                Family::Circ => 1.0 - libm::sqrt((1.0 - u * u).max(0.0)),
+                Family::Back => u * u * ((self.overshoot() + 1.0) * u - self.overshoot()),
+                Family::Bounce => 1.0 - bounce_out(1.0 - u),
+            },
+        )
     }
 
     fn overshoot(self) -> f64 {
@@ -253,7 +257,7 @@ impl Penner {
 
 impl Side {
     /// Builds this side from the `In` form of a curve, and pins the ends.
-    #[inline]
+    #[inline(always)]
     fn apply(self, u: f64, ease_in: impl Fn(f64) -> f64) -> f64 {
         let (input, base, scale) = match self {
             Self::In => (u, 0.0, 1.0),

@@ -58,12 +58,16 @@ impl Easing {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, u: f64) -> f64 {
         match self {
             Self::Linear => u,
             Self::Penner(penner) => penner.at(u),
-            Self::Stack(stages) => stages.iter().fold(u, |u, stage| stage.at(u)),
+            Self::Stack(stages) => through(stages, u),
         }
     }
+}
+
+fn through(stages: &[Stage], u: f64) -> f64 {
+    stages.iter().fold(u, |u, stage| stage.at(u))
 }

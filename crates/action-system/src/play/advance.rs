@@ -4,10 +4,10 @@ use core::ops::Range;
 use core::time::Duration;
 
 use super::channel::Exit;
-use super::cursor::{Direction, Effect, Entry, Phase};
-use super::run::Jump;
+use super::cursor::{Direction, Effect, Entry, Phase, Walk};
+use super::run::{Jump, Located};
 use super::runner::{Handle, Runner};
-use super::stores::{Moment, Stores, TrackId};
+use super::stores::{Moment, Owner, Stores, TrackId};
 use crate::build::tree::Kind;
 use crate::time::{self, CLOCK_MAX, NEVER, Nanos, Rate};
 use crate::{AdvanceError, Context, Event, EventKind, Select, TargetId, Targets};
@@ -77,6 +77,7 @@ impl<T: 'static> Runner<T> {
                 return false;
             }
             self.move_to(instant);
+            self.preload(targets);
             let mut may_go_on = self.is_fit(handle, targets);
             while may_go_on {
                 may_go_on = self.take_step(handle, targets);
@@ -121,8 +122,8 @@ impl<T: 'static> Runner<T> {
         if !self.spend(handle, 1, targets) {
             return false;
         }
-        let effect = self.runs[handle.slot].step();
-        self.apply(handle, effect, targets)
+        let (effect, walk) = self.runs[handle.slot].step();
+        self.apply(handle, effect, walk, targets)
     }
 
     fn land(&mut self, handle: Handle, jump: Jump, targets: &mut dyn Targets<T>) -> bool {
@@ -170,26 +171,32 @@ impl<T: 'static> Runner<T> {
     }
 
     /// Returns whether the run is still live.
-    fn apply(&mut self, handle: Handle, effect: Effect<T>, targets: &mut dyn Targets<T>) -> bool {
+    fn apply(&mut self, handle: Handle, effect: Effect, walk: Walk, targets: &mut dyn Targets<T>) -> bool {
+        let Walk { part, ordinal, .. } = walk;
         match effect {
             Effect::None => {}
-            Effect::Enter { part, entry } => return self.enter(handle, part, entry, targets),
-            Effect::Leave { part, direction } => self.leave(handle, part, direction, targets),
-            Effect::Pass { part, entry } => {
-                // It is left first, because an overdrawn run is halted on the assumption that no instant is running.
+            Effect::Enter { direction, is_fresh } => {
+                return self.enter(handle, part, Entry { direction, ordinal, is_fresh }, targets);
+            }
+            Effect::Leave { direction } => self.leave(handle, part, direction, targets),
+            Effect::Pass { direction, is_fresh } => {
+                let entry = Entry { direction, ordinal, is_fresh };
                 let track = self.track(handle, part);
                 let entered =
                     self.at_moment(|stores, moment| stores.of(track).enter(track.track, entry, targets, moment));
                 self.leave(handle, part, entry.direction, targets);
                 return self.spend(handle, (entered.crowd / READS_PER_STEP).into(), targets);
             }
-            Effect::Call { callback, target } => {
-                callback(&mut Context::new(self, targets, handle, target));
+            Effect::Call => {
+                self.call_back(handle, part, targets);
                 return self.is_fit(handle, targets);
             }
-            Effect::Sample { part } => return self.begin_wait(handle, part, targets),
-            Effect::Looped { rounds } => self.report(self.event(handle, EventKind::Looped { rounds })),
-            Effect::Halt { parts } => self.halt(handle, parts, Some(targets)),
+            Effect::Sample => return self.begin_wait(handle, part, targets),
+            Effect::Looped => self.report(self.event(handle, EventKind::Looped { rounds: ordinal })),
+            Effect::Halt => {
+                let size = self.runs[handle.slot].locate(part, self.now).tree.size;
+                self.halt(handle, part + 1..part + size, Some(targets));
+            }
         }
         true
     }
@@ -272,11 +279,17 @@ impl<T: 'static> Runner<T> {
         self.is_fit(handle, targets)
     }
 
+    fn call_back(&mut self, handle: Handle, part: usize, targets: &mut dyn Targets<T>) -> bool {
+        let Located { tree, target, .. } = self.runs[handle.slot].locate(part, self.now);
+        let (Kind::Call(callback) | Kind::Sampled(callback)) = &tree.kind else {
+            unreachable!("the part has a callback")
+        };
+        // The callback may stop its own run, which drops the tree.
+        callback.clone()(&mut Context::new(self, targets, handle, target))
+    }
+
     fn sample(&mut self, handle: Handle, part: usize, targets: &mut dyn Targets<T>) {
-        let located = self.runs[handle.slot].locate(part, self.now);
-        let Kind::Sampled(callback) = &located.tree.kind else { unreachable!("only sampled actions are listed") };
-        let (callback, target) = (callback.clone(), located.target);
-        let is_done = callback(&mut Context::new(self, targets, handle, target));
+        let is_done = self.call_back(handle, part, targets);
         if is_done && self.is_running(handle) && self.runs[handle.slot].is_waiting(part) {
             let run = &mut self.runs[handle.slot];
             run.end_wait(part, self.now);
@@ -324,7 +337,7 @@ impl<T: 'static> Runner<T> {
 
     pub(super) fn at_moment<R>(&mut self, work: impl FnOnce(&mut Stores<T>, &Moment<'_>) -> R) -> R {
         let Self { stores, runs, now, tick, .. } = self;
-        let progress = |owner: super::stores::Owner| runs[owner.slot].progress(owner.part as usize, *now);
+        let progress = |owner: Owner| runs[owner.slot].progress(owner.part as usize, *now);
         work(stores, &Moment { now: *now, tick: *tick, progress: &progress })
     }
 

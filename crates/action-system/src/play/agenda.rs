@@ -22,13 +22,22 @@ pub(super) struct Agenda {
     horizon: Nanos,
     /// What was due when the frame began, latest first. An entry that disagrees with `due` is out of date.
     frame: Vec<(Nanos, Handle)>,
+    /// How much of `frame` has not been in a batch.
+    unbatched: usize,
     /// What has become due since.
     added: BinaryHeap<Reverse<(Nanos, Handle)>>,
 }
 
 impl Agenda {
     pub(super) const fn new() -> Self {
-        Self { due: Vec::new(), earliest: NEVER, horizon: CLOSED, frame: Vec::new(), added: BinaryHeap::new() }
+        Self {
+            due: Vec::new(),
+            earliest: NEVER,
+            horizon: CLOSED,
+            frame: Vec::new(),
+            unbatched: 0,
+            added: BinaryHeap::new(),
+        }
     }
 
     pub(super) fn admit(&mut self, handle: Handle, at: Nanos) {
@@ -64,6 +73,7 @@ impl Agenda {
             }
         }
         self.frame.sort_unstable_by(|a, b| b.cmp(a));
+        self.unbatched = self.frame.len();
     }
 
     /// The next entry in this frame: by time, and then by the order in which the runs were started.
@@ -80,6 +90,15 @@ impl Agenda {
                 return Some((at, handle));
             }
         }
+    }
+
+    /// The next `count` runs of this frame, once for every `count` that are popped.
+    pub(super) fn next_batch(&mut self, count: usize) -> &[(Nanos, Handle)] {
+        if self.frame.len() > self.unbatched {
+            return &[];
+        }
+        self.unbatched = self.frame.len().saturating_sub(count);
+        &self.frame[self.unbatched..]
     }
 
     pub(super) fn close(&mut self) {

@@ -4,8 +4,7 @@
 //! may overshoot past the edge that it is heading for; it then extrapolates instead of ending.
 
 use super::stores::TrackId;
-use crate::TargetId;
-use crate::build::tree::{Callback, Child, Kind, Length, Tree};
+use crate::build::tree::{Child, Kind, Length, Tree};
 use crate::build::warp::{Ending, Knot, Warp};
 use crate::easing::Stage;
 use crate::time::{NEVER, Nanos, Rate};
@@ -73,6 +72,13 @@ impl State {
         if direction == Forward { self.end } else { self.start }
     }
 
+    fn go_inside(&mut self, length: Length, direction: Direction) {
+        self.phase = Phase::Inside;
+        if direction == Forward && length.known().is_none() {
+            self.end = NEVER;
+        }
+    }
+
     /// Gives a tween by speed the length that it turns out to have.
     pub(super) fn set_length(&mut self, direction: Direction, length: Nanos) {
         match direction {
@@ -86,12 +92,13 @@ impl State {
     }
 }
 
-/// What a step inherits from the parts above it.
+/// A step's way down from the root, with what it has learnt from the parts above.
 #[derive(Clone, Copy)]
-pub(super) struct Scope {
-    target: TargetId,
+pub(super) struct Walk {
+    /// Where it has got to, as an index into the run's states.
+    pub(super) part: usize,
     /// Which pass through this part it is, counted over all enclosing repeats.
-    ordinal: u64,
+    pub(super) ordinal: u64,
     /// The run itself is going backwards, whatever its curves are doing.
     is_rewinding: bool,
     /// It is going back through the very pass that reached this point first.
@@ -101,11 +108,11 @@ pub(super) struct Scope {
     in_yoyo: bool,
 }
 
-impl Scope {
-    pub(super) fn root(target: TargetId, direction: Direction) -> Self {
+impl Walk {
+    pub(super) fn root(direction: Direction) -> Self {
         let is_rewinding = direction == Backward;
         Self {
-            target,
+            part: 0,
             ordinal: 0,
             is_rewinding,
             undoes_first: is_rewinding,
@@ -125,36 +132,36 @@ pub(super) struct Entry {
     pub(super) is_fresh: bool,
 }
 
-/// What a step asks of the runner. `part` is an index into the run's states.
-pub(super) enum Effect<T> {
+/// What a step asks of the runner, for the part at which the [`Walk`] ended.
+#[derive(Clone, Copy)]
+pub(super) enum Effect {
     None,
     Enter {
-        part: usize,
-        entry: Entry,
+        direction: Direction,
+        is_fresh: bool,
     },
     Leave {
-        part: usize,
         direction: Direction,
     },
     /// Enter and leave a tween that takes no time.
     Pass {
-        part: usize,
-        entry: Entry,
+        direction: Direction,
+        is_fresh: bool,
     },
-    Call {
-        callback: Callback<T>,
-        target: TargetId,
-    },
-    Sample {
-        part: usize,
-    },
-    Looped {
-        rounds: u64,
-    },
-    /// A curve ended midway through these parts.
-    Halt {
-        parts: core::ops::Range<usize>,
-    },
+    Call,
+    Sample,
+    /// The walk's ordinal is the count of rounds that are over.
+    Looped,
+    /// A curve ended midway through this warp's child.
+    Halt,
+}
+
+impl Effect {
+    /// Whether the parts above may end in the same step, which saves a walk from the root.
+    /// A callback must still find its action unfinished.
+    fn is_silent(&self) -> bool {
+        matches!(self, Self::None | Self::Leave { .. })
+    }
 }
 
 enum WarpStep {
@@ -190,7 +197,7 @@ impl Cursor<'_> {
     }
 
     /// The time of the part's next step, or `NEVER`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next<T>(&mut self, tree: &Tree<T>, part: usize, direction: Direction, open: bool) -> Nanos {
         let state = &self.0[part];
         if state.phase != Phase::Inside {
@@ -322,49 +329,69 @@ impl Cursor<'_> {
     }
 
     /// Takes the step that [`next`](Self::next) announced, and those after it at the same time up to the first effect.
+    #[inline(always)]
     pub(super) fn step<T>(
         &mut self,
         tree: &Tree<T>,
         part: usize,
         direction: Direction,
         open: bool,
-        mut scope: Scope,
-    ) -> Effect<T> {
+        walk: &mut Walk,
+    ) -> Effect {
         self.0[part].forget_next();
+        walk.part = part;
         if tree.size == 1 {
-            return self.step_leaf(tree, part, direction, scope);
+            return self.step_leaf(tree, part, direction, walk);
         }
         if self.0[part].phase != Phase::Inside {
             self.enter(tree, part, direction);
         }
+        match tree.kind {
+            Kind::Sequence(_) | Kind::Repeat(..) => self.step_series(tree, part, direction, open, walk),
+            _ => self.step_other(tree, part, direction, open, walk),
+        }
+    }
+
+    fn step_other<T>(
+        &mut self,
+        tree: &Tree<T>,
+        part: usize,
+        direction: Direction,
+        open: bool,
+        walk: &mut Walk,
+    ) -> Effect {
         match &tree.kind {
             Kind::Spawn(children) => match self.first_due(children, part, direction, open) {
-                Some((_, child, open)) => self.step(&child.tree, part + child.offset, direction, open, scope),
+                Some((_, child, is_child_open)) => {
+                    let effect = self.step(&child.tree, part + child.offset, direction, is_child_open, walk);
+                    let is_behind = |child: &Child<T>| self.is_behind(part + child.offset, direction);
+                    if !open && effect.is_silent() && children.iter().all(is_behind) {
+                        self.leave(tree, part, direction, self.spawn_edge(children, part, direction));
+                    }
+                    effect
+                }
                 None => self.leave(tree, part, direction, self.spawn_edge(children, part, direction)),
             },
             Kind::Scope(rate, ..) if self.is_behind(part + 1, direction) => {
                 let time = scope_time(self.0[part].start, *rate, self.0[part + 1].far_edge(direction));
                 self.leave(tree, part, direction, time)
             }
-            Kind::Scope(_, target, child) => {
-                scope.target = target.unwrap_or(scope.target);
-                self.step(child, part + 1, direction, open, scope)
-            }
+            Kind::Scope(_, _, child) => self.step(child, part + 1, direction, open, walk),
             Kind::Warp(warp, child) => match self.warp_step(warp, child, part, direction, open) {
                 WarpStep::Child { direction, open, far, time, .. } => {
-                    scope.undoes_first &= direction == Backward && time > far.visited;
-                    *(if matches!(warp.stage, Stage::Yoyo) { &mut scope.in_yoyo } else { &mut scope.in_curve }) = true;
-                    self.step(child, part + 1, direction, open, scope)
+                    walk.undoes_first &= direction == Backward && time > far.visited;
+                    *(if matches!(warp.stage, Stage::Yoyo) { &mut walk.in_yoyo } else { &mut walk.in_curve }) = true;
+                    self.step(child, part + 1, direction, open, walk)
                 }
                 WarpStep::Turn(_) => self.move_index(part, direction),
                 WarpStep::End(_) => {
                     self.0[part].phase = direction.behind();
                     let is_midway = direction == Forward && warp.ending == Ending::Midway;
-                    if is_midway { Effect::Halt { parts: part + 1..part + tree.size } } else { Effect::None }
+                    if is_midway { Effect::Halt } else { Effect::None }
                 }
                 WarpStep::None => Effect::None,
             },
-            _ => self.step_series(tree, part, direction, open, scope),
+            _ => unreachable!("leaves and series have steps of their own"),
         }
     }
 
@@ -374,89 +401,86 @@ impl Cursor<'_> {
         part: usize,
         direction: Direction,
         open: bool,
-        mut scope: Scope,
-    ) -> Effect<T> {
+        walk: &mut Walk,
+    ) -> Effect {
         let mut series = self.series(tree, part, direction);
         if self.is_behind(series.part, direction) {
             let time = self.0[series.part].far_edge(direction);
             if series.is_last {
                 return self.leave(tree, part, direction, time);
             }
-            self.move_index::<T>(part, direction);
+            self.move_index(part, direction);
             series = self.series(tree, part, direction);
             self.arm(series.child, series.part, direction, time);
-            if matches!(tree.kind, Kind::Repeat(..)) && !scope.in_repeat {
+            if matches!(tree.kind, Kind::Repeat(..)) && !walk.in_repeat {
                 let rounds = self.0[part].index;
                 let boundary = if direction == Forward { rounds - 1 } else { rounds };
-                if self.is_first_crossing(part, direction, Scope { ordinal: boundary, ..scope }) {
-                    return Effect::Looped { rounds };
+                if self.is_first_crossing(part, direction, &Walk { ordinal: boundary, ..*walk }) {
+                    walk.ordinal = rounds;
+                    return Effect::Looped;
                 }
             }
         }
         if let Kind::Repeat(times, _) = tree.kind {
-            scope.ordinal = scope.ordinal.saturating_mul(times).saturating_add(self.0[part].index);
-            scope.in_repeat = true;
+            walk.ordinal = walk.ordinal.saturating_mul(times).saturating_add(self.0[part].index);
+            walk.in_repeat = true;
         }
-        let effect = self.step(series.child, series.part, direction, open && series.is_last, scope);
-        // Saves a walk from the root. A callback must still find its action unfinished.
-        if series.is_last && !open && matches!(effect, Effect::Leave { .. }) && self.is_behind(series.part, direction) {
+        let effect = self.step(series.child, series.part, direction, open && series.is_last, walk);
+        if series.is_last && !open && effect.is_silent() && self.is_behind(series.part, direction) {
             self.leave(tree, part, direction, self.0[series.part].far_edge(direction));
         }
         effect
     }
 
-    fn move_index<T>(&mut self, part: usize, direction: Direction) -> Effect<T> {
+    fn move_index(&mut self, part: usize, direction: Direction) -> Effect {
         let index = &mut self.0[part].index;
         *index = if direction == Forward { *index + 1 } else { *index - 1 };
         Effect::None
     }
 
-    fn step_leaf<T>(&mut self, tree: &Tree<T>, part: usize, direction: Direction, scope: Scope) -> Effect<T> {
+    fn step_leaf<T>(&mut self, tree: &Tree<T>, part: usize, direction: Direction, walk: &Walk) -> Effect {
         if self.0[part].phase == Phase::Inside {
             self.leave(tree, part, direction, self.0[part].far_edge(direction));
             if !matches!(tree.kind, Kind::Tween(_)) {
                 return Effect::None;
             }
             if direction == Backward {
-                self.is_first_crossing(part, Backward, scope);
+                self.is_first_crossing(part, Backward, walk);
             }
-            return Effect::Leave { part, direction };
+            return Effect::Leave { direction };
         }
-        self.enter(tree, part, direction);
+        self.0[part].go_inside(tree.length, direction);
         let is_instant = tree.length == Length::ZERO;
         if is_instant {
             self.0[part].phase = direction.behind();
         }
-        let entry = |is_fresh| Entry { direction, ordinal: scope.ordinal, is_fresh };
         match &tree.kind {
             Kind::Tween(_) if !is_instant => {
-                let is_fresh = direction == Forward && self.is_first_crossing(part, Forward, scope);
-                Effect::Enter { part, entry: entry(is_fresh) }
+                let is_fresh = direction == Forward && self.is_first_crossing(part, Forward, walk);
+                Effect::Enter { direction, is_fresh }
             }
             Kind::Tween(_) => {
-                let was_played = scope.ordinal < self.0[part].seen;
-                let is_fresh = self.is_first_crossing(part, direction, scope);
+                let was_played = walk.ordinal < self.0[part].seen;
+                let is_fresh = self.is_first_crossing(part, direction, walk);
                 // An instant acts once under a curve. Only a yoyo or rewinding undoes it.
-                let acts = !scope.in_curve
-                    || scope.in_yoyo
-                    || if direction == Forward { !was_played } else { was_played && scope.undoes_first };
-                if acts { Effect::Pass { part, entry: entry(is_fresh) } } else { Effect::None }
+                let acts = !walk.in_curve
+                    || walk.in_yoyo
+                    || if direction == Forward { !was_played } else { was_played && walk.undoes_first };
+                if acts { Effect::Pass { direction, is_fresh } } else { Effect::None }
             }
-            Kind::Call(callback) if self.is_first_crossing(part, direction, scope) => {
-                Effect::Call { callback: callback.clone(), target: scope.target }
-            }
-            Kind::Sampled(_) if direction == Forward => Effect::Sample { part },
+            Kind::Call(_) if self.is_first_crossing(part, direction, walk) => Effect::Call,
+            Kind::Sampled(_) if direction == Forward => Effect::Sample,
             _ => Effect::None,
         }
     }
 
     /// Notes that the cursor crosses a part's start. Rewinding forgets the crossing, so that playing on repeats it.
-    fn is_first_crossing(&mut self, part: usize, direction: Direction, scope: Scope) -> bool {
+    fn is_first_crossing(&mut self, part: usize, direction: Direction, walk: &Walk) -> bool {
         let seen = &mut self.0[part].seen;
-        let is_first = direction == Forward && !scope.is_rewinding && scope.ordinal >= *seen;
+        let is_first = direction == Forward && !walk.is_rewinding && walk.ordinal >= *seen;
         match direction {
-            Forward => *seen = scope.ordinal.saturating_add(1).max(*seen),
-            Backward if scope.undoes_first => *seen = scope.ordinal.min(*seen),
+            Forward => *seen = walk.ordinal.saturating_add(1).max(*seen),
+            Backward if walk.undoes_first => *seen = walk.ordinal.min(*seen),
             Backward => {}
         }
         is_first
@@ -464,10 +488,7 @@ impl Cursor<'_> {
 
     fn enter<T>(&mut self, tree: &Tree<T>, part: usize, direction: Direction) {
         let state = &mut self.0[part];
-        state.phase = Phase::Inside;
-        if direction == Forward && tree.length.known().is_none() {
-            state.end = NEVER;
-        }
+        state.go_inside(tree.length, direction);
         let (start, edge) = (state.start, state.near_edge(direction));
         let first_of = |count: u64| if direction == Forward { 0 } else { count - 1 };
         match &tree.kind {
@@ -500,7 +521,7 @@ impl Cursor<'_> {
         self.arm(tree, part, direction, near_edge);
     }
 
-    fn leave<T>(&mut self, tree: &Tree<T>, part: usize, direction: Direction, time: Nanos) -> Effect<T> {
+    fn leave<T>(&mut self, tree: &Tree<T>, part: usize, direction: Direction, time: Nanos) -> Effect {
         let state = &mut self.0[part];
         state.phase = direction.behind();
         if tree.length.known().is_none() {

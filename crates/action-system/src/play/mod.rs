@@ -12,6 +12,7 @@ pub(crate) mod context;
 mod cursor;
 pub(crate) mod event;
 mod lanes;
+mod preload;
 mod run;
 pub(crate) mod runner;
 mod slab;

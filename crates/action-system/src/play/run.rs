@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 
-use super::cursor::{Cursor, Direction, Effect, Phase, Scope, State};
+use super::cursor::{Cursor, Direction, Effect, Phase, State, Walk};
 use super::runner::Handle;
 use super::track::Pace;
 use crate::TargetId;
@@ -75,12 +75,13 @@ impl<T> Run<T> {
     }
 
     /// The position of the next step, or `NEVER`.
+    #[inline]
     pub(super) fn next_position(&mut self) -> Nanos {
         let direction = self.direction();
         Cursor(&mut self.states).next(&self.tree, 0, direction, false)
     }
 
-    /// When the run's clock gets to `position`, on the runner's clock. A position that is already behind is due at once.
+    /// When the run's clock gets to `position`, on the runner's clock. One that is behind is due at once.
     pub(super) fn instant_of(&self, position: Nanos) -> Nanos {
         if position == NEVER {
             return NEVER;
@@ -90,10 +91,12 @@ impl<T> Run<T> {
         self.anchor_instant.saturating_add(self.rate().outer(gap.max(0)))
     }
 
-    pub(super) fn step(&mut self) -> Effect<T> {
+    #[inline]
+    pub(super) fn step(&mut self) -> (Effect, Walk) {
         let direction = self.direction();
         self.has_reported = false;
-        Cursor(&mut self.states).step(&self.tree, 0, direction, false, Scope::root(self.target, direction))
+        let mut walk = Walk::root(direction);
+        (Cursor(&mut self.states).step(&self.tree, 0, direction, false, &mut walk), walk)
     }
 
     pub(super) fn locate(&self, part: usize, now: Nanos) -> Located<'_, T> {

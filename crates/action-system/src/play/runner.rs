@@ -45,7 +45,7 @@ impl From<Handle> for Select {
     }
 }
 
-/// Bounds on a runner's work, in steps. A step is a part of an action starting or ending, and takes about 50 ns.
+/// Bounds on a runner's work, in steps. A step is a part of an action starting or ending, or a curve turning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {

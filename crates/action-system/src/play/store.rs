@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::hint::black_box;
 use core::marker::PhantomData;
 
 use super::channel::{Blend, Channel, Exit};
@@ -20,8 +21,10 @@ pub(super) struct PropertyStore<T, P: Property<T>> {
     channels: Slab<Channel<P::Value>>,
     by_target: BTreeMap<TargetId, u32>,
     lanes: Lanes<P::Value>,
-    /// Channels to seat anew at the end of the frame. A hand-over from one tween to the next keeps its seat.
+    /// Channels to seat anew, by the end of the frame. A hand-over from one tween to the next keeps its seat.
     stale: Vec<u32>,
+    /// Stale channels that must wait a frame for a packed lane, which knows nothing of a tween that has just ended.
+    overruled: Vec<u32>,
     skipped: Vec<u32>,
     starts: u64,
     property: PhantomData<fn(T, P)>,
@@ -35,6 +38,7 @@ impl<T: 'static, P: Property<T>> PropertyStore<T, P> {
             by_target: BTreeMap::new(),
             lanes: Lanes::new(),
             stale: Vec::new(),
+            overruled: Vec::new(),
             skipped: Vec::new(),
             starts: 0,
             property: PhantomData,
@@ -46,12 +50,14 @@ impl<T: 'static, P: Property<T>> PropertyStore<T, P> {
         let channel = *self.by_target.entry(placement.target).or_insert_with(|| self.channels.insert(unused));
         self.channels[channel].users += 1;
         self.lanes.make_room(self.channels.len());
-        make_room(&mut self.stale, self.channels.len());
-        make_room(&mut self.skipped, self.channels.len());
+        for list in [&mut self.stale, &mut self.overruled, &mut self.skipped] {
+            make_room(list, self.channels.len());
+        }
         self.tracks.insert(Track::new(shape, channel, placement))
     }
 
     /// Must come before any change to a channel: from here on the channel is the truth, not its copy in a lane.
+    #[inline]
     fn touch(&mut self, index: u32) -> &mut Channel<P::Value> {
         let channel = &mut self.channels[index];
         if !channel.is_stale {
@@ -76,16 +82,10 @@ impl<T: 'static, P: Property<T>> PropertyStore<T, P> {
         }
     }
 
-    fn write_or_report(&mut self, index: u32, targets: &mut dyn Targets<T>, moment: &Moment<'_>, gone: &mut Vec<u64>) {
-        let channel = &mut self.channels[index];
-        match targets.target_mut(channel.target) {
-            Some(target) => self.write(index, target, moment),
-            None => {
-                if channel.blend.take_if(|blend| blend.running == 0).is_none() && channel.blend.is_some() {
-                    gone.push(channel.target);
-                }
-            }
-        }
+    /// Returns the target's id if it is gone.
+    fn write_if_there(&mut self, index: u32, targets: &mut dyn Targets<T>, moment: &Moment<'_>) -> Option<TargetId> {
+        let id = self.channels[index].target;
+        targets.target_mut(id).map(|target| self.write(index, target, moment)).is_none().then_some(id)
     }
 
     fn occupant(&self, channel: &Channel<P::Value>) -> Option<Occupant<P::Value>> {
@@ -112,21 +112,25 @@ impl<T: 'static, P: Property<T>> PropertyStore<T, P> {
         }
     }
 
-    fn settle_stale(&mut self, targets: &mut dyn Targets<T>, moment: &Moment<'_>, gone: &mut Vec<TargetId>) {
-        let mut stale = core::mem::take(&mut self.stale);
-        stale.retain(|&index| {
-            self.write_or_report(index, targets, moment, gone);
+    /// Seats the stale channels. A lane writes the busy ones later; the idle ones get their last write here.
+    fn settle(&mut self, targets: &mut dyn Targets<T>, moment: &Moment<'_>) {
+        while let Some(index) = self.stale.pop() {
+            if self.channels[index].blend.as_ref().is_some_and(|blend| blend.running == 0) {
+                self.write_if_there(index, targets, moment);
+                self.channels[index].blend = None;
+            }
             let channel = &self.channels[index];
-            // A packed lane knows nothing of a tween that ended just now, so such a channel waits for the next frame.
-            let waits = channel.blend.as_ref().is_some_and(|blend| blend.is_overruled(&self.tracks, moment));
-            self.seat(index, if waits { Some(Occupant::General) } else { self.occupant(channel) });
-            self.channels[index].is_stale = waits;
+            if channel.blend.as_ref().is_some_and(|blend| blend.is_overruled(&self.tracks, moment)) {
+                self.overruled.push(index);
+                self.seat(index, Some(Occupant::General));
+                continue;
+            }
+            self.seat(index, self.occupant(channel));
+            self.channels[index].is_stale = false;
             if self.channels[index].users == 0 {
                 self.by_target.remove(&self.channels.remove(index).target);
             }
-            waits
-        });
-        self.stale = stale;
+        }
     }
 }
 
@@ -168,6 +172,26 @@ impl<T: 'static, P: Property<T>> Store<T> for PropertyStore<T, P> {
         self.touch(channel).users -= 1;
     }
 
+    fn preload(&mut self, tracks: &[u32], targets: &mut dyn Targets<T>, moment: &Moment<'_>) {
+        // The last batch's channels are still in the cache, as they will not be at the end of the frame.
+        self.settle(targets, moment);
+        for &track in tracks {
+            self.tracks[track].preload();
+        }
+        let channels = tracks.iter().map(|&track| &self.channels[self.tracks[track].channel]);
+        for channel in channels.clone() {
+            black_box((channel.target, channel.users, channel.blend.is_some()));
+        }
+        for channel in channels.clone() {
+            black_box(channel.seat.and_then(|seat| self.lanes.written(seat)));
+        }
+        if let Some(slice) = targets.as_indexed() {
+            for channel in channels {
+                black_box(slice.target_mut(channel.target).map(|target| P::get(target)));
+            }
+        }
+    }
+
     fn write_one(&mut self, id: TargetId, target: &mut T, moment: &Moment<'_>) {
         if let Some(&index) = self.by_target.get(&id) {
             self.touch(index);
@@ -176,19 +200,18 @@ impl<T: 'static, P: Property<T>> Store<T> for PropertyStore<T, P> {
     }
 
     fn write_all(&mut self, targets: &mut dyn Targets<T>, moment: &Moment<'_>, gone: &mut Vec<TargetId>) {
-        self.settle_stale(targets, moment, gone);
+        self.stale.append(&mut self.overruled);
+        self.settle(targets, moment);
         match targets.as_indexed() {
             Some(slice) => self.lanes.write::<T, P>(slice, moment.now, &mut self.skipped),
             None => self.lanes.write::<T, P>(targets, moment.now, &mut self.skipped),
         }
-        if !self.skipped.is_empty() {
-            while let Some(index) = self.skipped.pop() {
-                self.touch(index);
-            }
-            self.settle_stale(targets, moment, gone);
-        }
         for seat in 0..self.lanes.general().len() {
-            self.write_or_report(self.lanes.general()[seat], targets, moment, gone);
+            gone.extend(self.write_if_there(self.lanes.general()[seat], targets, moment));
+        }
+        while let Some(index) = self.skipped.pop() {
+            self.touch(index);
+            gone.extend(self.write_if_there(index, targets, moment));
         }
     }
 }

@@ -22,7 +22,7 @@ const HISTORY_PER_RUN_MAX: usize = 65_536;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TrackId {
-    store: u16,
+    pub(super) store: u16,
     pub(super) track: u32,
 }
 
@@ -71,6 +71,9 @@ pub(super) trait Store<T>: Any + Send + Sync {
 
     /// Frees a track that is not running.
     fn release(&mut self, track: u32);
+
+    /// See [`preload`](super::preload).
+    fn preload(&mut self, tracks: &[u32], targets: &mut dyn Targets<T>, moment: &Moment<'_>);
 
     /// Brings one target up to date in the middle of a frame.
     fn write_one(&mut self, id: TargetId, target: &mut T, moment: &Moment<'_>);

@@ -65,6 +65,12 @@ impl<V: Value> Track<V> {
         }
     }
 
+    /// Reads from each cache line of the track.
+    pub(super) fn preload(&self) {
+        let spread = (self.anchor.is_some(), self.pace.is_some(), self.history.period, self.order, self.is_running);
+        core::hint::black_box(spread);
+    }
+
     pub(super) fn anchor(&self) -> Anchor<V> {
         self.anchor.expect("a tween is anchored before it is read")
     }

@@ -139,3 +139,24 @@ fn parts_of_a_microsecond_are_not_lost() {
     }
     assert!(!stage.runner.is_running(handle));
 }
+
+/// Thousands of runs take a path of their own through the runner, which works in batches.
+#[test]
+fn an_action_in_a_crowd_gives_the_same_bits_as_alone() {
+    let action = |id: u64| {
+        let looks = spawn([scale_to(ms(60), [2., 3.]), scale_by(ms(30), [3., 1.]), fade_out(ms(20 + id % 7))]);
+        sequence([move_by(ms(50 + id % 41), [9., 1.]).ease(Curve::SineOut), looks, delay(ms(9))]).repeat(3)
+    };
+    let play = |ids: std::ops::Range<u64>| {
+        let (mut runner, mut nodes) = (Runner::new(), vec![Node::default(); ids.clone().count()]);
+        for (target, id) in (0..).zip(ids) {
+            runner.run(target, action(id)).unwrap();
+        }
+        let frame = |_| runner.advance(ms(23), &mut nodes).map(|()| nodes.clone()).unwrap();
+        (0..24).map(frame).collect::<Vec<_>>()
+    };
+    let crowd = play(0..3000);
+    for id in (0..3000).step_by(37) {
+        assert!(play(id..id + 1).iter().zip(&crowd).all(|(alone, crowd)| alone[0] == crowd[id as usize]), "node {id}");
+    }
+}
