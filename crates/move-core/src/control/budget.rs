@@ -1,0 +1,49 @@
+//! The time in which a client could have moved, and has not yet claimed to.
+
+use crate::math::{MICROS_PER_SECOND, div_round, narrow, saturate, wide};
+use crate::time::micros;
+use crate::{Fixed, Instant, Rules};
+
+/// Credit is counted in time at the unit's plain speed, the one without effects. A second under a 50% slow earns half
+/// a second, so ignoring the slow spends credit, and no acknowledgement is needed to tell.
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Budget {
+    pub(super) credit_micros: i64,
+    /// The distance that the speed in force allowed between the last accepted claim and `since`.
+    earned: Fixed,
+    pub(super) since: Instant,
+    speed: u32,
+}
+
+impl Budget {
+    pub(super) fn new(now: Instant, rules: &Rules) -> Self {
+        Self { credit_micros: micros(rules.first_credit.min(rules.credit)), earned: Fixed::ZERO, since: now, speed: 0 }
+    }
+
+    fn earned(&self, now: Instant) -> Fixed {
+        let distance = div_round(wide(self.speed.into()) * i128::from(now.micros_since(self.since)), MICROS_PER_SECOND);
+        self.earned.saturating_add(narrow(distance))
+    }
+
+    pub(super) fn set_speed(&mut self, now: Instant, speed: u32) {
+        if speed != self.speed {
+            (self.earned, self.since, self.speed) = (self.earned(now), now, speed);
+        }
+    }
+
+    /// The credit after a claim that costs this distance. It is negative if the claim cannot be paid for.
+    ///
+    /// `fastest` is the highest speed that the client may have gone at. A haste raises the cap, so that it still
+    /// covers a stall of the same length.
+    pub(super) fn credit_after(&self, now: Instant, cost: Fixed, [plain, fastest]: [u32; 2], rules: &Rules) -> i64 {
+        let earned = wide(self.earned(now)) * (MICROS_PER_SECOND + i128::from(rules.drift_ppm));
+        let gain = div_round(earned - wide(cost) * MICROS_PER_SECOND, wide(plain.into()));
+        let cap = i128::from(micros(rules.credit)) * i128::from(fastest.max(plain)) / i128::from(plain);
+        saturate((i128::from(self.credit_micros) + gain).min(cap))
+    }
+
+    pub(super) fn restart(&mut self, now: Instant, credit_micros: i64) {
+        (self.credit_micros, self.earned, self.since) = (credit_micros.max(0), Fixed::ZERO, now);
+    }
+}

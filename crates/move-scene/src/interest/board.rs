@@ -1,0 +1,112 @@
+//! What observers were last told of each unit, and when that is too far from the truth.
+
+use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, Trajectory};
+
+use super::Sight;
+use crate::bits::Bits;
+use crate::units::Units;
+
+/// A resting unit is told again if it is further than this from where observers have it, or turned by a 32nd of a circle.
+const REST_TOLERANCE: Fixed = Fixed::lit("2");
+const FACING_TOLERANCE: u16 = 2048;
+/// The next piece of a long path is told this long before the last one runs out.
+const PIECE_OVERLAP: std::time::Duration = std::time::Duration::from_millis(500);
+
+#[derive(Debug, Clone, Default)]
+struct Told {
+    edition: u32,
+    is_whole: bool,
+    /// When the movement that was told is over.
+    end: Instant,
+    /// Kept for units whose plan may stray from it: those of clients, and those on long paths.
+    trajectory: Option<Box<Trajectory>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Board {
+    pub(super) sightings: Vec<Sighting>,
+    told: Vec<Told>,
+    /// Units whose sighting is kept up. The others have no observer, and cost nothing.
+    pub(super) posted: Bits,
+    /// Units whose plan is not the one that was told.
+    pub(super) straying: Bits,
+}
+
+impl Board {
+    pub(super) fn grow(&mut self, slots: usize) {
+        self.sightings.resize_with(slots, Sighting::default);
+        self.told.resize_with(slots, Told::default);
+        self.posted.grow(slots);
+        self.straying.grow(slots);
+    }
+
+    pub(super) fn unpost(&mut self, slot: usize) {
+        self.posted.set(slot, false);
+        self.straying.set(slot, false);
+    }
+
+    /// Makes the sighting fit for a new observer. A walk that is over is told more briefly as a rest.
+    #[inline]
+    pub(super) fn is_fit_to_enter(&self, slot: usize, now: Instant) -> bool {
+        self.posted.has(slot) && (now < self.told[slot].end || self.straying.has(slot))
+    }
+
+    /// Writes the unit's sighting afresh. The mover's clock must be the scene's.
+    pub(super) fn post(&mut self, units: &Units, mover: &Mover) {
+        let slot = mover.id().slot as usize;
+        let (sighting, told) = (&mut self.sightings[slot], &mut self.told[slot]);
+        (sighting.unit, sighting.tag, sighting.look) = (mover.id(), units.links[slot].tag, units.look(mover));
+        (told.edition, told.is_whole) = (mover.edition(), mover.tell_movement(&mut sighting.movement));
+        told.end = match sighting.movement.course {
+            Course::Rest => Instant::MAX,
+            _ => mover.arrival().unwrap_or(mover.now()),
+        };
+        match &mut told.trajectory {
+            Some(trajectory) => trajectory.replace(&sighting.movement),
+            None if !told.is_whole || mover.rules().is_some() => {
+                told.trajectory = Some(Box::new(Trajectory::new(&sighting.movement)))
+            }
+            None => {}
+        }
+        self.posted.set(slot, true);
+        self.straying.set(slot, !told.is_whole);
+    }
+
+    /// After a change to a posted unit: whether to tell it at once. A client's new walk waits until it matters.
+    pub(super) fn is_news(&mut self, units: &Units, mover: &Mover) -> bool {
+        let slot = mover.id().slot as usize;
+        let (sighting, told) = (&self.sightings[slot], &self.told[slot]);
+        if sighting.look != units.look(mover) {
+            return true;
+        }
+        if told.edition == mover.edition() {
+            return false;
+        }
+        let was_flying = matches!(sighting.movement.course, Course::Flight(_)) && mover.now() < told.end;
+        let can_wait =
+            mover.rules().is_some() && told.trajectory.is_some() && mover.mode() == Mode::Normal && !was_flying;
+        self.straying.set(slot, can_wait);
+        !can_wait
+    }
+
+    /// Whether a straying unit is, or will soon be, too far from where observers have it.
+    pub(super) fn has_strayed(&mut self, mover: &Mover, now: Instant, sight: &Sight) -> bool {
+        let slot = mover.id().slot as usize;
+        let told = &mut self.told[slot];
+        let Some(trajectory) = &told.trajectory else { return true };
+        if !mover.is_moving() {
+            let turn = mover.facing_at(now).0.wrapping_sub(trajectory.facing(Instant::MAX).0);
+            let (at, end) = (mover.position_at(now), trajectory.position(Instant::MAX));
+            let is_true = at.is_within(REST_TOLERANCE, end)
+                && at.y.dist(end.y) <= sight.tolerance
+                && at.is_within(sight.tolerance.into(), trajectory.position(now))
+                && turn.min(turn.wrapping_neg()) <= FACING_TOLERANCE;
+            self.straying.set(slot, false);
+            return !is_true;
+        }
+        let soon = now + sight.lookahead;
+        let (truth, shown) = (mover.position_at(soon), trajectory.position(soon));
+        let runs_out = !told.is_whole && trajectory.end() <= soon + PIECE_OVERLAP;
+        runs_out || !truth.is_within(sight.tolerance.into(), shown) || truth.y.dist(shown.y) > sight.tolerance
+    }
+}

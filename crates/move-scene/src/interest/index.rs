@@ -1,0 +1,93 @@
+//! Which units are near a spot.
+
+/// The cells wrap round in both directions, so any world fits. Units that share a cell only by wrapping fail the
+/// distance check.
+const SIDE: i64 = 128;
+
+/// Whole units over the ground.
+pub(super) type Spot = [i32; 2];
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) spot: Spot,
+    pub(super) slot: u32,
+}
+
+#[inline]
+pub(super) fn distance_squared(from: Spot, to: Spot) -> u64 {
+    // Coordinates are within a billion, so this fits.
+    u64::from(from[0].abs_diff(to[0])).pow(2) + u64::from(from[1].abs_diff(to[1])).pow(2)
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Index {
+    cell_bits: u32,
+    /// Empty until the first unit is indexed.
+    cells: Vec<Vec<Entry>>,
+    /// By slot: where it was last seen, and its place in that spot's cell.
+    pub(super) spots: Vec<Spot>,
+    places: Vec<u32>,
+}
+
+const ABSENT: u32 = u32::MAX;
+
+impl Index {
+    /// Cells of about half the radius keep both the number of cells and the area that is searched small.
+    pub(super) fn for_radius(radius: u32) -> Self {
+        Self { cell_bits: (radius / 2).max(64).next_power_of_two().ilog2(), ..Self::default() }
+    }
+
+    #[inline]
+    fn cell_of(&self, [x, z]: Spot) -> usize {
+        wrap(i64::from(x) >> self.cell_bits, i64::from(z) >> self.cell_bits)
+    }
+
+    pub(super) fn grow(&mut self, slots: usize) {
+        self.cells.resize_with((SIDE * SIDE) as usize, Vec::new);
+        self.spots.resize(slots, [0; 2]);
+        self.places.resize(slots, ABSENT);
+    }
+
+    #[inline]
+    pub(super) fn put(&mut self, slot: usize, spot: Spot) {
+        let cell = self.cell_of(spot);
+        if self.places[slot] != ABSENT && self.cell_of(self.spots[slot]) == cell {
+            self.cells[cell][self.places[slot] as usize].spot = spot;
+        } else {
+            self.remove(slot);
+            self.places[slot] = self.cells[cell].len() as u32;
+            self.cells[cell].push(Entry { spot, slot: slot as u32 });
+        }
+        self.spots[slot] = spot;
+    }
+
+    pub(super) fn remove(&mut self, slot: usize) {
+        let Some(&place) = self.places.get(slot).filter(|&&place| place != ABSENT) else { return };
+        let cell = self.cell_of(self.spots[slot]);
+        let entries = &mut self.cells[cell];
+        entries.swap_remove(place as usize);
+        if let Some(moved) = entries.get(place as usize) {
+            self.places[moved.slot as usize] = place;
+        }
+        self.places[slot] = ABSENT;
+    }
+
+    /// Calls `visit` with every cell that may hold a unit within `radius` of `centre`, each once.
+    #[inline]
+    pub(super) fn search(&self, centre: Spot, radius: u32, mut visit: impl FnMut(&[Entry])) {
+        let [columns, rows] = centre.map(|middle| {
+            let first = (i64::from(middle) - i64::from(radius)) >> self.cell_bits;
+            first..(((i64::from(middle) + i64::from(radius)) >> self.cell_bits) + 1).min(first + SIDE)
+        });
+        for row in rows {
+            for column in columns.clone() {
+                visit(&self.cells[wrap(column, row)]);
+            }
+        }
+    }
+}
+
+#[inline]
+fn wrap(column: i64, row: i64) -> usize {
+    ((row & (SIDE - 1)) * SIDE + (column & (SIDE - 1))) as usize
+}
