@@ -3,6 +3,7 @@
 pub mod commands;
 pub mod maps;
 pub mod peer;
+pub mod rogue;
 pub mod server;
 
 /// Makes room for this many sockets, as far as the system allows. Many allow only 1,024 files unless asked.

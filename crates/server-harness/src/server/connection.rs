@@ -103,9 +103,17 @@ pub(super) async fn run(shared: &Shared, peer: SocketAddr, mut source: Source, s
 }
 
 async fn write_all(shared: &Shared, outbox: &Outbox, mut sink: Sink) -> io::Result<()> {
-    let mut bytes = Vec::new();
+    let (mut bytes, limit_ms) = (Vec::new(), shared.settings.limits.silence_ms);
     while outbox.take(&mut bytes).await {
-        sink.write(&bytes).await?;
+        let mut write = pin!(sink.write(&bytes));
+        match timeout(millis(limit_ms), &mut write).await {
+            Ok(result) => result?,
+            Err(_) => {
+                outbox.close(Goodbye::new(Reason::NotReading, format!("an update went unread for {limit_ms} ms")));
+                // The goodbye cannot start in the middle of a frame.
+                write.await?;
+            }
+        }
         shared.metrics.sent_bytes.inc_by(bytes.len() as u64);
     }
     sink.finish().await

@@ -59,7 +59,7 @@ pub struct Limits {
     pub connections_per_address: u32,
     /// The time from connecting to joining. Default 5,000.
     pub join_ms: u32,
-    /// The time between whole messages. Default 15,000.
+    /// The time between whole messages, and the time that a write may be stuck. Default 15,000.
     pub silence_ms: u32,
     /// The bytes that may wait for a client that is slow to read. Default 1 MiB.
     pub queue_bytes: u32,

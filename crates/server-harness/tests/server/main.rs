@@ -1,0 +1,6 @@
+//! The real server over loopback. Every wait is bounded, and no test depends on how fast the machine is.
+
+mod limits;
+mod probe;
+mod sessions;
+mod web;
