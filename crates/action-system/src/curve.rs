@@ -179,7 +179,7 @@ impl Curve {
         }
     }
 
-    /// Inputs that cut 0…1 into pieces on which the curve only rises or only falls, in no order. Needs a checked curve.
+    /// Inputs, in no order, that cut 0…1 into pieces on which a checked curve only rises or only falls.
     pub(crate) fn turns(&self) -> Option<Vec<f64>> {
         Some(match *self {
             Self::ElasticIn(period) => Side::In.place(elastic_turns(period)),
@@ -234,7 +234,8 @@ impl Penner {
                 Family::Cubic => u * u * u,
                 Family::Quart => (u * u) * (u * u),
                 Family::Quint => (u * u) * (u * u) * u,
-                Family::Expo => libm::exp2(10.0 * (u - 1.0)),
+                // Far outside 0…1, where only an outer curve's overshoot leads, it would overflow.
+                Family::Expo => libm::exp2(10.0 * (u - 1.0)).min(PROGRESS_MAX),
                 Family::Circ => 1.0 - libm::sqrt((1.0 - u * u).max(0.0)),
                 Family::Back => u * u * ((self.overshoot() + 1.0) * u - self.overshoot()),
                 Family::Bounce => 1.0 - bounce_out(1.0 - u),

@@ -200,9 +200,27 @@ fn play(action: Action, time: Duration) -> (Node, Vec<u64>) {
     (nodes[0], runner.events().iter().filter_map(signal).collect())
 }
 
+/// Stacked overshoots make huge values, which get a relative tolerance.
 fn is_near(a: Node, b: Node) -> bool {
-    let numbers = |node: Node| [node.position[0], node.position[1], node.rotation];
-    numbers(a).iter().zip(numbers(b)).all(|(a, b)| (a - b).abs() < 0.05)
+    let numbers = |node: Node| [node.position[0], node.position[1], node.rotation, node.scale[0], node.skew[0]];
+    numbers(a).iter().zip(numbers(b)).all(|(a, b)| (a - b).abs() < 0.05_f32.max(b.abs() * 1e-4))
+}
+
+/// Swaps each leaf for a timed one that reads its start value.
+fn setters_only(plan: Plan) -> Plan {
+    let all = |children: Vec<Plan>| children.into_iter().map(setters_only).collect();
+    let one = |child: Box<Plan>| Box::new(setters_only(*child));
+    match plan {
+        Plan::Leaf(kind, time, size) => Plan::Leaf([0, 6, 7, 8, 9, 15, 17][usize::from(kind % 7)], time + 1, size),
+        Plan::Sequence(children) => Plan::Sequence(all(children)),
+        Plan::Spawn(children) => Plan::Spawn(all(children)),
+        Plan::Repeat(times, child) => Plan::Repeat(times, one(child)),
+        Plan::Speed(factor, child) => Plan::Speed(factor, one(child)),
+        Plan::Ease(curve, child) => Plan::Ease(curve, one(child)),
+        Plan::Yoyo(child) => Plan::Yoyo(one(child)),
+        Plan::Reverse(child) => Plan::Reverse(one(child)),
+        Plan::Forever(_) | Plan::On(..) | Plan::Start(_) => unreachable!("only wild plans have these"),
+    }
 }
 
 fn count_signals(plan: &Plan) -> usize {
@@ -270,7 +288,8 @@ proptest! {
         prop_assert_eq!(play(action.clone(), duration).1.len(), count_signals(&plan));
         runner.run(0, action).unwrap();
         runner.advance(duration * 2, &mut [Node::default()]).unwrap();
-        prop_assert_eq!(runner.events().last().map(|event| (event.kind, event.at)), Some((EventKind::Completed, duration)));
+        let last = runner.events().last().unwrap();
+        prop_assert_eq!((last.kind, last.at), (EventKind::Completed, duration));
         prop_assert!(runner.events().is_sorted_by_key(|event| event.at));
     }
 
@@ -284,6 +303,27 @@ proptest! {
         runner.seek(handle, back);
         runner.advance(Duration::ZERO, &mut nodes).unwrap();
         let want = play(action, back).0;
+        prop_assert!(is_near(nodes[0], want), "{:?} is not {want:?}", nodes[0]);
+    }
+
+    #[test]
+    fn a_bounce_shows_what_plain_playing_shows_at_that_progress(plan in plan(PLAIN), u in 0.0..1.0) {
+        let action = build(&setters_only(plan));
+        let duration = action.duration().unwrap();
+        let eased = play(action.clone().ease(BounceOut), duration.mul_f64(u)).0;
+        let plain = play(action, duration.mul_f64(BounceOut.at(u))).0;
+        prop_assert!(is_near(eased, plain), "{eased:?} is not {plain:?}");
+    }
+
+    #[test]
+    fn seeking_back_retraces_tweens_that_set_the_value(plan in plan(PLAIN), back in 0.0..1.0) {
+        let (action, mut runner, mut nodes) = (build(&setters_only(plan)), Runner::new(), [Node::default()]);
+        let duration = action.duration().unwrap();
+        let handle = runner.run(0, action.clone().keep()).unwrap();
+        runner.advance(duration, &mut nodes).unwrap();
+        runner.seek(handle, duration.mul_f64(back));
+        runner.advance(Duration::ZERO, &mut nodes).unwrap();
+        let want = play(action, duration.mul_f64(back)).0;
         prop_assert!(is_near(nodes[0], want), "{:?} is not {want:?}", nodes[0]);
     }
 

@@ -3,9 +3,9 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::BuildErrorKind;
 use crate::easing::Stage;
 use crate::time::{NEVER, Nanos};
+use crate::{BuildErrorKind, Curve};
 
 /// A custom curve that ends this near to 1 is meant to end at 1.
 const END_TOLERANCE: f64 = 1e-6;
@@ -77,6 +77,11 @@ impl Warp {
         let reached = |at: Nanos| if far.inner >= near.inner { at >= inner } else { at <= inner };
         if reached(near.inner) {
             return near.outer;
+        }
+        // A curve that flattens out rounds to its goal early. Only a custom one can really rest there.
+        let may_rest = matches!(self.stage, Stage::Curve(Curve::Custom(_)) | Stage::Mirrored(Curve::Custom(_)));
+        if inner == far.inner && !may_rest {
+            return far.outer;
         }
         let (mut short, mut enough) = (near.outer, far.outer);
         while short.abs_diff(enough) > 1 {

@@ -117,10 +117,7 @@ impl<V: Value> Blend<V> {
     pub(super) fn enter(&mut self, tracks: &mut Tracks<V>, index: u32, entry: Entry, order: u64, moment: &Moment<'_>) {
         let present = self.value(tracks, moment);
         let track = &mut tracks[index];
-        track.begin(entry, present);
-        if entry.is_fresh {
-            track.order = order;
-        }
+        track.begin(entry, present, order);
         let (order, shift) = (track.order, track.shape.shift);
         let (mut above, mut below) = (None, self.top);
         while let Some(other) = below.filter(|&other| tracks[other].order > order) {

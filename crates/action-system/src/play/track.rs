@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use core::num::NonZeroU64;
 
 use super::cursor::{Direction, Entry};
 use super::stores::{Moment, Owner, Placement};
@@ -75,24 +76,28 @@ impl<V: Value> Track<V> {
         self.anchor.expect("a tween is anchored before it is read")
     }
 
-    /// Anchors a pass, given the value that the property has now.
-    pub(super) fn begin(&mut self, entry: Entry, present: V) {
+    /// Anchors a pass, given the value that the property has now and the order that a fresh pass gets.
+    pub(super) fn begin(&mut self, entry: Entry, present: V, order: u64) {
+        let slot = self.history.slot(entry.ordinal);
+        if entry.is_fresh {
+            *slot = None;
+        }
+        let pass = *slot.get_or_insert(Pass { start: present, order: NonZeroU64::MIN.saturating_add(order) });
+        self.order = pass.order.get();
         let start = match self.anchor {
-            _ if entry.is_fresh => *self.history.slot(entry.ordinal).insert(present),
+            _ if entry.is_fresh => present,
             Some(latest) if latest.ordinal == entry.ordinal => latest.start,
-            _ => self.recall(entry, present),
+            _ => self.inferred_start(entry, present).unwrap_or(pass.start),
         };
         self.anchor = Some(Anchor { start, ends: self.shape.ends(start), ordinal: entry.ordinal });
     }
 
-    fn recall(&mut self, entry: Entry, present: V) -> V {
+    /// Where a relative tween started, if the history no longer knows.
+    fn inferred_start(&self, entry: Entry, present: V) -> Option<V> {
         let shape = &self.shape;
         let is_lost = shape.is_invertible && shape.shift.is_none() && !self.history.holds(entry.ordinal);
-        match &shape.reverse {
-            Some(_) if is_lost && (entry.direction == Direction::Forward || self.yoyos > 0) => present,
-            Some(reverse) if is_lost => reverse().ends(present).1,
-            _ => self.history.slot(entry.ordinal).unwrap_or(present),
-        }
+        let reverse = shape.reverse.as_ref().filter(|_| is_lost)?;
+        Some(if entry.direction == Direction::Forward || self.yoyos > 0 { present } else { reverse().ends(present).1 })
     }
 
     /// How long this pass of a tween by speed takes.
@@ -119,13 +124,20 @@ impl<V: Value> Track<V> {
     }
 }
 
-/// The start values of a tween's passes, in bounded room.
+#[derive(Clone, Copy)]
+struct Pass<V> {
+    start: V,
+    /// Never zero, which lets an empty slot take no extra room.
+    order: NonZeroU64,
+}
+
+/// How a tween's passes started, in bounded room.
 ///
 /// When they do not all fit, the first round of the outermost repeat is kept, and later rounds share one set of slots.
 /// That loses nothing for a loop that settles after its first round, as one with an absolute goal does.
 struct History<V> {
-    first: [Option<V>; 2],
-    rest: Box<[Option<V>]>,
+    first: [Option<Pass<V>>; 2],
+    rest: Box<[Option<Pass<V>>]>,
     /// Ordinals from this one on share slots, with this period. 0 if all fit.
     period: u32,
 }
@@ -142,7 +154,7 @@ impl<V: Value> History<V> {
         self.period == 0 || ordinal < u64::from(self.period)
     }
 
-    fn slot(&mut self, ordinal: u64) -> &mut Option<V> {
+    fn slot(&mut self, ordinal: u64) -> &mut Option<Pass<V>> {
         let period = u64::from(self.period);
         match if self.holds(ordinal) { ordinal } else { period + ordinal % period } as usize {
             index @ 0..2 => &mut self.first[index],

@@ -129,3 +129,29 @@ fn a_custom_curve_eases_a_tree_by_its_declared_turns() {
     assert_near(stage.advance(1050).position, [500., 50.]);
     assert_eq!(stage.signals(), [(1, 300)]);
 }
+
+#[test]
+fn a_last_call_under_a_curve_that_flattens_out_is_not_early() {
+    let (mut stage, _) = Stage::playing(move_by(ms(1000), [1., 0.]).then(signal(1)).ease(Curve::QuintOut));
+    stage.advance(2000);
+    assert_eq!(stage.signals(), [(1, 1000)]);
+}
+
+#[test]
+fn rewinding_under_stacked_curves_leaves_an_instant_that_was_played_earlier() {
+    let action = hide().with(delay(ms(50))).ease(Curve::BounceOut).ease(Curve::BackInOut);
+    let (mut stage, handle) = Stage::playing(action);
+    stage.advance(27);
+    stage.runner.seek(handle, ms(3));
+    assert!(!stage.advance(0).visible);
+}
+
+#[test]
+fn rewinding_restores_which_setter_started_last_in_each_round() {
+    let action = scale_to(ms(90), [4., 4.]).repeat(2).with(scale_to(ms(100), [0., 0.]));
+    let (mut stage, handle) = Stage::playing(action.keep());
+    let early = stage.advance(40);
+    stage.advance(500);
+    stage.runner.seek(handle, ms(40));
+    assert_eq!(stage.advance(0), early);
+}
