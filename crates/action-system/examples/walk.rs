@@ -58,8 +58,8 @@ fn plot(chained: &[Frame], called: &[Frame]) -> Result<String, std::fmt::Error> 
 <rect width="720" height="300" fill="#fff"/>
 <text x="56" y="26" font-size="15">Speed in each frame (units per second), with frames of 9 to 71 ms</text>
 <text x="376" y="290" text-anchor="middle">seconds; one action hands over to the next at each whole second</text>
-<path d="M296 146h28" stroke="#1f6feb" stroke-width="2"/><text x="332" y="150">sequence</text>
-<circle cx="310" cy="170" r="2.2" fill="#d9480f"/><text x="332" y="174">perform_with_delay</text>
+<path d="M192 186h28" stroke="#1f6feb" stroke-width="2"/><text x="228" y="190">sequence</text>
+<circle cx="206" cy="210" r="2.2" fill="#d9480f"/><text x="228" y="214">perform_with_delay</text>
 "##,
     );
     for second in 0..=LEGS {
