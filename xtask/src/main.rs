@@ -1,6 +1,7 @@
 //! The project's own commands. Each has a file with its `Args` and its `run`.
 
 mod bench;
+mod java;
 mod shell;
 
 use std::process::ExitCode;
@@ -13,11 +14,14 @@ use clap::Parser;
 enum Task {
     /// Runs the benchmarks, and prints each beside its rival.
     Bench(bench::Args),
+    /// Has a Java client, made from the .proto files alone, walk on the real server.
+    Java(java::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(args) => bench::run(args),
+        Task::Java(args) => java::run(args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

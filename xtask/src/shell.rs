@@ -29,6 +29,22 @@ pub(crate) fn cargo(subcommand: &str, workspace: &str) -> Command {
     command
 }
 
+/// Builds `server-harness` with this profile, and returns its path.
+pub(crate) fn build_harness(profile: &str) -> anyhow::Result<PathBuf> {
+    let mut command = cargo("build", "");
+    command.args(["--package", "server-harness", "--profile", profile, "--message-format", "json-render-diagnostics"]);
+    let messages = read(&mut command)?;
+    let executable = |line| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
+    messages.lines().find_map(executable).context("cargo built no server-harness")
+}
+
+/// Runs a command. It must succeed.
+pub(crate) fn run(command: &mut Command) -> anyhow::Result<()> {
+    let status = command.status().with_context(|| cannot_start(command))?;
+    ensure!(status.success(), "`{}` failed with {status}", describe(command));
+    Ok(())
+}
+
 /// Runs a command, and returns its standard output. It must succeed.
 pub(crate) fn read(command: &mut Command) -> anyhow::Result<String> {
     let output = command.stderr(Stdio::inherit()).output().with_context(|| cannot_start(command))?;

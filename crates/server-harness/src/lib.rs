@@ -1,10 +1,12 @@
 //! Runs Surefoot for real. The harness owns the sockets, the clock and the command line, and no rule of movement.
 
 pub mod commands;
+pub mod game;
 pub mod maps;
 pub mod peer;
 pub mod rogue;
 pub mod server;
+mod signals;
 
 /// Makes room for this many sockets, as far as the system allows. Many allow only 1,024 files unless asked.
 fn raise_file_limit(sockets: u64) {

@@ -2,7 +2,9 @@
 
 mod decode;
 mod map;
+mod replay;
 mod route;
+mod serve;
 mod speeds;
 
 /// A subcommand with its arguments.
@@ -13,8 +15,12 @@ pub enum Command {
     Decode(decode::Args),
     /// Prints a map of either format as Moving AI text.
     Map(map::Args),
+    /// Plays a recording back to the bit, and explains its pull-backs.
+    Replay(replay::Args),
     /// Finds shortest routes on a map, and prints a JSON line for each.
     Route(route::Args),
+    /// Runs scenes for clients over TCP and WebSocket, until Ctrl-C or SIGTERM.
+    Serve(Box<serve::Args>),
     /// Prints the speed that each gait comes to under a speed table.
     Speeds(speeds::Args),
 }
@@ -28,7 +34,9 @@ impl Command {
         match self {
             Self::Decode(args) => decode::run(args),
             Self::Map(args) => map::run(args),
+            Self::Replay(args) => replay::run(args),
             Self::Route(args) => route::run(args),
+            Self::Serve(args) => serve::run(*args),
             Self::Speeds(args) => speeds::run(args),
         }
     }

@@ -21,10 +21,11 @@ pub(super) struct Metrics {
     units: ByScene<Gauge>,
     players: ByScene<Gauge>,
     refusals: ByReason,
+    would_refuse: ByReason,
     complaints: ByReason,
     goodbyes: ByReason,
     resident_bytes: Gauge,
-    pub(super) ticks_skipped: Counter,
+    pub(super) ticks_late: Counter,
     pub(super) connections: Gauge,
     pub(super) requests: Counter,
     pub(super) pull_backs: Counter,
@@ -47,16 +48,13 @@ impl Metrics {
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_125, 2.0, 14)));
         let metrics = Self {
             tick_seconds: register!("tick_seconds", "Time spent on a tick", tick_seconds),
-            ticks_skipped: register!(
-                "ticks_skipped",
-                "Ticks merged into a later one after an overrun",
-                Counter::default()
-            ),
+            ticks_late: register!("ticks_late", "Ticks made up in one step after an overrun", Counter::default()),
             units: register!("units", "Units in the scene", ByScene::<Gauge>::default()),
             players: register!("players", "Players in the scene, connected or not", ByScene::<Gauge>::default()),
             connections: register!("connections", "Open connections", Gauge::default()),
             requests: register!("requests", "Move requests given to a scene", Counter::default()),
             refusals: register!("refusals", "Requests that a scene refused", ByReason::default()),
+            would_refuse: register!("would_refuse", "Requests obeyed under observe-only rules", ByReason::default()),
             pull_backs: register!("pull_backs", "Times that a player was pulled back", Counter::default()),
             complaints: register!("complaints", "Messages whose bytes were at fault", ByReason::default()),
             goodbyes: register!("goodbyes", "Connections that ended with a reason", ByReason::default()),
@@ -82,6 +80,10 @@ impl Metrics {
 
     pub(super) fn count_refusal(&self, code: RefusalCode) {
         add(&self.refusals, code.name(), 1);
+    }
+
+    pub(super) fn count_would_refuse(&self, code: RefusalCode) {
+        add(&self.would_refuse, code.name(), 1);
     }
 
     pub(super) fn count_complaint(&self, fault: Fault) {

@@ -122,7 +122,8 @@ impl Server {
         };
 
         let mut server = Self { shared, addresses, scenes: Vec::new(), runtime };
-        for (scene, world) in (0..).zip(worlds) {
+        for (scene, mut world) in (0..).zip(worlds) {
+            world.start()?;
             let stage = Stage::new(server.shared.clone(), scene, world);
             // A scene that fails or panics stops the server, so that nobody waits for a tick that never comes.
             let stop_all = server.shared.stopping.clone().drop_guard();

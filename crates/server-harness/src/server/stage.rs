@@ -70,6 +70,11 @@ impl Post<'_> {
         self.shared.metrics.count_refusal(code);
     }
 
+    /// Counts a request that was obeyed only because the rules observe and do not enforce.
+    pub fn count_would_refuse(&mut self, code: RefusalCode) {
+        self.shared.metrics.count_would_refuse(code);
+    }
+
     /// Counts a pull-back in the metrics.
     pub fn count_pull_back(&mut self) {
         self.shared.metrics.pull_backs.inc();
@@ -104,21 +109,26 @@ impl Stage {
                 thread::park_timeout((self.now + tick).since(wall));
                 continue;
             }
-            // Motion is a function of time, so one long step gives what the missed ticks would have.
-            self.shared.metrics.ticks_skipped.inc_by(due_count as u64 - 1);
             let started = time::Instant::now();
-            self.tick(self.now + Duration::from_micros((due_count * tick_us) as u64))?;
+            if due_count > 1 {
+                // Motion is a function of time, so one long step gives what the missed ticks would have. It comes
+                // before the requests, which a clock that is behind would take for too fast.
+                self.shared.metrics.ticks_late.inc_by(due_count as u64 - 1);
+                self.advance(Duration::from_micros(((due_count - 1) * tick_us) as u64))?;
+            }
+            self.admit();
+            let mut players = mem::take(&mut self.players);
+            players.retain(|_, player| self.attend(player));
+            self.players = players;
+            self.advance(tick)?;
             self.shared.metrics.count_tick(self.scene, started.elapsed(), self.world.unit_count(), self.players.len());
         }
         Ok(())
     }
 
-    fn tick(&mut self, now: Instant) -> anyhow::Result<()> {
-        self.admit();
-        let mut players = mem::take(&mut self.players);
-        players.retain(|_, player| self.attend(player));
-        self.players = players;
-        self.now = now;
+    fn advance(&mut self, span: Duration) -> anyhow::Result<()> {
+        self.now += span;
+        let now = self.now;
         let mut post = Post { shared: &self.shared, players: &mut self.players, encoder: self.encoder.tick(), now };
         self.world.tick(now, &mut post)
     }

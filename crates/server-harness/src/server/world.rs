@@ -18,6 +18,14 @@ impl fmt::Display for PlayerId {
 
 /// The game in one scene. A server calls it on that scene's own thread: first what players did, then one `tick`.
 pub trait World: Send {
+    /// Called once, when the server has its addresses and before any tick.
+    ///
+    /// # Errors
+    /// Any error keeps the server from starting.
+    fn start(&mut self) -> anyhow::Result<()> {
+        Ok(())
+    }
+
     /// A player enters: a new one, or one with what another scene gave to [`Post::hand_over`].
     ///
     /// # Errors

@@ -34,7 +34,7 @@ fn beside_an_honest_player(server: &Server, trouble: impl FnOnce() + Send) {
             }
         }
     });
-    let skipped = sum_of(&server.metrics(), "surefoot_ticks_skipped_total") as u128;
+    let skipped = sum_of(&server.metrics(), "surefoot_ticks_late_total") as u128;
     assert!(count + skipped >= last.since(first).as_millis() / u128::from(TICK_MS));
     assert_eq!(history(&mut honest), "join;");
 }
@@ -132,7 +132,7 @@ fn an_overrun_loses_no_time() {
         assert_eq!(now.as_micros() % (i64::from(TICK_MS) * 1000), 0);
         now.since(std::mem::replace(&mut last, now))
     });
-    assert!(gaps.any(|gap| gap >= Duration::from_millis((30 * TICK_MS).into())));
+    assert!(gaps.any(|gap| gap >= Duration::from_millis((29 * TICK_MS).into())));
     assert!(last <= Instant::ZERO + server.epoch().elapsed());
-    assert!(sum_of(&server.metrics(), "surefoot_ticks_skipped_total") >= 29.0);
+    assert!(sum_of(&server.metrics(), "surefoot_ticks_late_total") >= 29.0);
 }

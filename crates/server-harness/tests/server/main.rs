@@ -1,5 +1,7 @@
 //! The real server over loopback. Every wait is bounded, and no test depends on how fast the machine is.
 
+mod command;
+mod game;
 mod limits;
 mod probe;
 mod sessions;

@@ -1,0 +1,150 @@
+//! `replay`: a recording played back to the bit.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::Context;
+use move_core::{EventKind, Instant, PullBack, Request};
+use move_nav::Grid;
+use move_scene::{ClientId, Digest, Replay, ReplayStep};
+use serde_json::json;
+
+/// The summary names this many of the players who were pulled back most.
+const PLAYERS_LISTED_MAX: usize = 20;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// What `serve --record` wrote.
+    file: PathBuf,
+    /// Explain each pull-back of this player, as the server's log and the summary name it: 3v0, or 3 for all in slot 3.
+    #[arg(long, value_name = "ID")]
+    player: Option<Chosen>,
+    /// Print JSON lines: one for each pull-back explained, then the summary.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Chosen {
+    slot: u32,
+    generation: Option<u32>,
+}
+
+impl FromStr for Chosen {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (slot, generation) = text.split_once('v').map_or((text, None), |(slot, rest)| (slot, Some(rest)));
+        Ok(Self { slot: slot.parse()?, generation: generation.map(str::parse).transpose()? })
+    }
+}
+
+impl Chosen {
+    fn is(self, client: ClientId) -> bool {
+        self.slot == client.slot && self.generation.is_none_or(|generation| generation == client.generation)
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    requests: u64,
+    pull_backs: u64,
+    last_request_at: Option<Instant>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<()> {
+    let name = args.file.display();
+    let bytes = fs::read(&args.file).with_context(|| format!("cannot read {name}"))?;
+    let mut replay = Replay::<Grid>::open(&bytes).with_context(|| format!("cannot replay {name}"))?;
+    let (mut out, mut tallies) = (io::stdout().lock(), BTreeMap::<ClientId, Tally>::new());
+    let mut events = Digest::default();
+
+    while let Some(step) = replay.next() {
+        let ReplayStep { request, events: happened, .. } = step.with_context(|| format!("cannot replay {name}"))?;
+        for event in &happened {
+            events.add_event(event);
+            let EventKind::PulledBack(pull_back) = &event.kind else { continue };
+            let Some((client, _)) = replay.scene().unit(event.unit).and_then(|unit| unit.owner()) else { continue };
+            let tally = tallies.entry(client).or_default();
+            tally.pull_backs += 1;
+            if args.player.is_some_and(|chosen| chosen.is(client)) {
+                // A request that had to wait is judged in a later step than its own.
+                let request = request.as_ref().filter(|(from, _)| *from == client).map(|(_, request)| request);
+                let explanation =
+                    Explanation { at: event.at, client, pull_back, request, before: tally.last_request_at };
+                writeln!(out, "{}", if args.json { explanation.json() } else { explanation.text() })?;
+            }
+        }
+        if let Some((client, _)) = request {
+            let tally = tallies.entry(client).or_default();
+            (tally.requests, tally.last_request_at) = (tally.requests + 1, Some(replay.scene().now()));
+        }
+    }
+
+    if args.player.is_some_and(|chosen| !tallies.keys().any(|&client| chosen.is(client))) {
+        tracing::warn!("that player sent no request in this recording");
+    }
+    let mut digest = events;
+    digest.add_scene(replay.scene());
+    let (end, entries, cut_bytes, digest) =
+        (replay.scene().now(), replay.entries(), replay.bytes_left(), digest.value());
+    let requests: u64 = tallies.values().map(|tally| tally.requests).sum();
+    let pull_backs: u64 = tallies.values().map(|tally| tally.pull_backs).sum();
+    if args.json {
+        let summary = json!({
+            "entries": entries, "end_ms": millis(end), "cut_bytes": cut_bytes, "digest": format!("{digest:016x}"),
+            "players": tallies.len(), "requests": requests, "pull_backs": pull_backs,
+        });
+        return Ok(writeln!(out, "{summary}")?);
+    }
+    writeln!(out, "{entries} entries replay with no divergence, up to {end}; digest {digest:016x}")?;
+    if cut_bytes > 0 {
+        writeln!(out, "the file is cut short: its last {cut_bytes} bytes are part of an entry")?;
+    }
+    writeln!(out, "players who moved: {}, requests: {requests}, pull-backs: {pull_backs}", tallies.len())?;
+    let mut troubled: Vec<_> = tallies.iter().filter(|(_, tally)| tally.pull_backs > 0).collect();
+    troubled.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.pull_backs));
+    for (client, tally) in troubled.into_iter().take(PLAYERS_LISTED_MAX) {
+        writeln!(out, "  --player {client}: pulled back on {} of {} requests", tally.pull_backs, tally.requests)?;
+    }
+    Ok(())
+}
+
+struct Explanation<'a> {
+    at: Instant,
+    client: ClientId,
+    pull_back: &'a PullBack,
+    request: Option<&'a Request>,
+    /// When the player's request before came.
+    before: Option<Instant>,
+}
+
+impl Explanation<'_> {
+    fn text(&self) -> String {
+        let PullBack { cause, claimed, to, .. } = self.pull_back;
+        let mut text = format!("{}: player {} is pulled back for {}\n    {cause}", self.at, self.client, cause.code());
+        text += &format!("\n    it is sent from {claimed} to {to}, which is {:.0} away", claimed.distance(*to));
+        text.extend(self.request.map(|request| format!("\n    it asked for the path {:?}", request.path)));
+        text.extend(
+            self.before.map(|before| format!("\n    its last request came {:?} before", self.at.since(before))),
+        );
+        text
+    }
+
+    fn json(&self) -> String {
+        let PullBack { cause, claimed, to, .. } = self.pull_back;
+        json!({
+            "at_ms": millis(self.at), "player": self.client.to_string(), "cause": cause.code().name(),
+            "message": cause.to_string(), "claimed": claimed.to_f64(), "to": to.to_f64(),
+            "path": self.request.map(|request| request.path.as_slice()), "last_request_ms": self.before.map(millis),
+        })
+        .to_string()
+    }
+}
+
+fn millis(instant: Instant) -> f64 {
+    instant.as_micros() as f64 / 1000.0
+}

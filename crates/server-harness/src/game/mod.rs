@@ -1,0 +1,241 @@
+//! The game that `serve` runs: a hero for each player and some wandering units, on a grid.
+
+mod recorder;
+mod settings;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::{mem, str};
+
+use anyhow::Context;
+use move_core::{
+    Event, EventKind, Grants, Instant, MoveError, Mover, Passage, Point, RefusalCode, Request, Role, UnitId, Wander,
+};
+use move_nav::Grid;
+use move_scene::{ClientId, Keep, Scene, SceneError, Sight, Unit};
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::server::{PlayerId, Post, World};
+use recorder::Recorder;
+pub use settings::Settings;
+
+/// The tag of a player's unit.
+pub const HERO_TAG: u32 = 0;
+/// The tag of a wandering unit.
+pub const NPC_TAG: u32 = 1;
+
+const NPC_SPEED: i32 = 250;
+const WANDER_RADIUS_CELLS: u32 = 10;
+
+/// Adds to the game of one scene. It runs on that scene's thread, and what it does to the scene is recorded.
+pub trait Script: Send {
+    /// A player's game message, whose bytes are unchecked. What it returns is sent back.
+    fn game_message(&mut self, _scene: &mut Scene<Grid>, _from: ClientId, _bytes: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// After the scene has advanced and before its news goes out. What it adds to `outgoing` is sent as game messages.
+    fn tick(&mut self, _scene: &mut Scene<Grid>, _events: &[Event], _outgoing: &mut Vec<(ClientId, Vec<u8>)>) {}
+}
+
+/// Adds nothing.
+impl Script for () {}
+
+/// A world for each scene of `settings`, each with the script that `script` makes from its number.
+///
+/// A player who sends the game message `scene N` is handed to that scene in mid-move. Other game messages go to the script.
+///
+/// # Errors
+/// If a setting is wrong, or the map has no land.
+pub fn worlds<S: Script + 'static>(
+    grid: &Grid,
+    settings: &Settings,
+    mut script: impl FnMut(u32) -> S,
+) -> anyhow::Result<Vec<Box<dyn World>>> {
+    settings.validate()?;
+    (0..settings.scenes).map(|number| Ok(Box::new(Game::new(grid, settings, number, script(number))?) as _)).collect()
+}
+
+struct Game<S> {
+    scene: Scene<Grid>,
+    script: S,
+    number: u32,
+    settings: Settings,
+    land: Vec<Point>,
+    random: Pcg64Mcg,
+    clients: HashMap<PlayerId, ClientId>,
+    players: HashMap<ClientId, PlayerId>,
+    /// Those who asked for another scene during this tick.
+    departures: Vec<(PlayerId, u32)>,
+    outgoing: Vec<(ClientId, Vec<u8>)>,
+    events: Vec<Event>,
+    not_controlled_count: usize,
+    recorder: Option<Recorder>,
+}
+
+impl<S> Game<S> {
+    fn new(grid: &Grid, settings: &Settings, number: u32, script: S) -> anyhow::Result<Self> {
+        let land =
+            grid.cells().filter(|&(_, surface)| surface.is_open_to(Passage::Land)).map(|(cell, _)| grid.centre(cell));
+        let mut game = Self {
+            scene: Scene::new(grid.clone(), settings.rules()?),
+            script,
+            number,
+            settings: settings.clone(),
+            land: land.collect(),
+            random: Pcg64Mcg::seed_from_u64(settings.seed.wrapping_add(number.into())),
+            clients: HashMap::new(),
+            players: HashMap::new(),
+            departures: Vec::new(),
+            outgoing: Vec::new(),
+            events: Vec::new(),
+            not_controlled_count: 0,
+            recorder: None,
+        };
+        anyhow::ensure!(!game.land.is_empty(), "the map has no land");
+        let mut sight = Sight::default();
+        sight.radius = settings.view_radius;
+        game.scene.set_sight(sight)?;
+        for _ in 0..settings.npcs {
+            let home = game.any_land();
+            let npc = game.scene.spawn(Unit::at(home).with_speed(NPC_SPEED).with_tag(NPC_TAG))?;
+            game.scene
+                .command(npc, Wander::new(home, WANDER_RADIUS_CELLS * grid.cell_size(), game.random.next_u64()))?;
+        }
+        Ok(game)
+    }
+
+    fn any_land(&mut self) -> Point {
+        self.land[(self.random.next_u64() % self.land.len() as u64) as usize]
+    }
+
+    fn new_hero(&mut self) -> anyhow::Result<UnitId> {
+        let hero = Unit::at(self.any_land()).with_speed(self.settings.speed as i32).with_grants(Grants::athlete());
+        Ok(self.scene.spawn(hero.with_tag(HERO_TAG))?)
+    }
+
+    /// Takes a player out. Returns its hero as it was, in mid-move or not.
+    fn take_out(&mut self, player: PlayerId) -> Option<Mover> {
+        let client = self.clients.remove(&player)?;
+        self.players.remove(&client);
+        let hero = self.scene.controlled(client, Role::Hero).and_then(|hero| self.scene.extract(hero).ok());
+        self.scene.disconnect(client).ok()?;
+        hero
+    }
+
+    fn record_path(&self) -> Option<PathBuf> {
+        let path = self.settings.record.as_ref()?;
+        Some(if self.number == 0 { path.clone() } else { path.with_added_extension(self.number.to_string()) })
+    }
+}
+
+impl<S: Script> World for Game<S> {
+    fn start(&mut self) -> anyhow::Result<()> {
+        if let Some(path) = self.record_path() {
+            self.recorder = Some(Recorder::create(&path)?);
+            self.scene.start_recording(Keep::All);
+        }
+        Ok(())
+    }
+
+    fn join(&mut self, player: PlayerId, luggage: Option<&[u8]>) -> anyhow::Result<()> {
+        let hero = match luggage {
+            Some(saved) => self.scene.adopt(Mover::restore(saved)?, HERO_TAG)?,
+            None => self.new_hero()?,
+        };
+        let client = self.scene.connect().inspect_err(|_| _ = self.scene.despawn(hero))?;
+        self.scene.give_control(client, Role::Hero, hero)?;
+        self.clients.insert(player, client);
+        self.players.insert(client, player);
+        if self.recorder.is_some() {
+            tracing::info!(player = player.0, "joined scene {}, whose recording calls it {client}", self.number);
+        }
+        Ok(())
+    }
+
+    fn rejoin(&mut self, player: PlayerId) {
+        if let Some(&client) = self.clients.get(&player) {
+            _ = self.scene.reconnect(client);
+        }
+    }
+
+    fn leave(&mut self, player: PlayerId) {
+        self.take_out(player);
+    }
+
+    fn request(&mut self, player: PlayerId, request: &Request) {
+        let Some(&client) = self.clients.get(&player) else { return };
+        // The scene tells the client of a refusal, and every other kind raises an event.
+        if let Err(SceneError::Move(MoveError::NotControlled { .. })) = self.scene.handle_request(client, request) {
+            self.not_controlled_count += 1;
+        }
+    }
+
+    fn game_message(&mut self, player: PlayerId, bytes: &[u8]) {
+        let Some(&client) = self.clients.get(&player) else { return };
+        match bytes.strip_prefix(b"scene ").and_then(|number| str::from_utf8(number).ok()?.parse::<u32>().ok()) {
+            Some(scene) if scene < self.settings.scenes && scene != self.number => {
+                self.departures.push((player, scene))
+            }
+            Some(_) => {}
+            None => {
+                self.outgoing.extend(self.script.game_message(&mut self.scene, client, bytes).map(|it| (client, it)))
+            }
+        }
+    }
+
+    fn tick(&mut self, now: Instant, post: &mut Post<'_>) -> anyhow::Result<()> {
+        self.scene.advance_to(now);
+        self.events.clear();
+        self.events.extend(self.scene.drain_events());
+        self.script.tick(&mut self.scene, &self.events, &mut self.outgoing);
+        for event in &self.events {
+            match &event.kind {
+                EventKind::Refused(error) => post.count_refusal(error.code()),
+                EventKind::WouldRefuse(error) => post.count_would_refuse(error.code()),
+                EventKind::PulledBack(pull_back) => {
+                    tracing::debug!(unit = %event.unit, "pulled back to {}: {}", pull_back.to, pull_back.cause);
+                    post.count_refusal(pull_back.cause.code());
+                    post.count_pull_back();
+                }
+                _ => {}
+            }
+        }
+        (0..mem::take(&mut self.not_controlled_count)).for_each(|_| post.count_refusal(RefusalCode::NOT_CONTROLLED));
+        while let Some((player, scene)) = self.departures.pop() {
+            let Some(&client) = self.clients.get(&player) else { continue };
+            if self.scene.controlled(client, Role::Hero).is_some() {
+                post.hand_over(player, scene, self.take_out(player).context("the hero was just there")?.save());
+            }
+        }
+        for (client, view) in self.scene.publish() {
+            if let Some(&player) = self.players.get(&client) {
+                post.update(player, &view);
+            }
+        }
+        for (client, bytes) in self.outgoing.drain(..) {
+            if let Some(&player) = self.players.get(&client) {
+                post.game_message(player, bytes);
+            }
+        }
+        if self.recorder.as_ref().is_some_and(|recorder| !recorder.write(self.scene.take_recording())) {
+            tracing::error!("the recording of scene {} ends at {now}, because it could not be written", self.number);
+            self.scene.stop_recording();
+            self.recorder = None;
+        }
+        Ok(())
+    }
+
+    fn unit_count(&self) -> usize {
+        self.scene.unit_count()
+    }
+}
+
+impl<S> Drop for Game<S> {
+    fn drop(&mut self) {
+        if let Some(recorder) = self.recorder.take() {
+            recorder.finish(self.scene.stop_recording());
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The built-in game behind the server.
+
+use move_core::{Cause, Correction, Course, Notice, RefusalCode, Request, Role, Sighting};
+use move_nav::Grid;
+use move_net::{ClientMessage, Join, ServerMessage};
+use server_harness::game;
+use server_harness::peer::Peer;
+use server_harness::server::{Server, Settings};
+
+use crate::probe::{TICK_MS, expect_metric, join, order};
+use crate::sessions::resume;
+
+fn start(speed: u32) -> Server {
+    let (mut settings, mut game) = (Settings::on_any_port(), game::Settings::default());
+    (settings.tick_ms, game.scenes, game.speed) = (TICK_MS, 2, speed);
+    Server::start(settings, game::worlds(&Grid::new(20, 20).unwrap(), &game, |_| ()).unwrap(), Vec::new()).unwrap()
+}
+
+pub(crate) fn correction(peer: &mut Peer) -> Correction {
+    let find = |message: &_| match message {
+        ServerMessage::Update(update) => update.notices.iter().find_map(|(_, notice)| match notice {
+            Notice::Correction(correction) => Some(correction.clone()),
+            _ => None,
+        }),
+        _ => None,
+    };
+    peer.wait_for(find).unwrap()
+}
+
+/// The first sighting of a unit that walks to `goal`.
+fn sighting_bound_for(peer: &mut Peer, goal: [i32; 3]) -> Sighting {
+    let is_bound =
+        |it: &&Sighting| matches!(&it.movement.course, Course::Walk(walk) if walk.path.last() == Some(&goal));
+    let find = |message: &_| match message {
+        ServerMessage::Update(update) => update.entered.iter().chain(&update.changed).find(is_bound).cloned(),
+        _ => None,
+    };
+    peer.wait_for(find).unwrap()
+}
+
+#[test]
+fn a_moving_player_goes_on_moving_in_the_next_scene() {
+    // So slow that the walk outlasts the test.
+    let (server, goal) = (start(10), [999, 0, 1001]);
+    let mut there = Join::default();
+    there.scene = 1;
+    let (mut greeter, _) = Peer::join(server.addresses().listen, there).unwrap();
+    let ((mut walker, _), (mut watcher, _)) = (join(&server), join(&server));
+    let from = correction(&mut walker).movement.from;
+    walker.send(Request::run(from, &[[1, 0, 1], [1999, 0, 1], goal])).unwrap();
+    let before = sighting_bound_for(&mut watcher, goal);
+
+    order(&mut walker, "scene 1");
+    assert_eq!(walker.welcome().unwrap().scene, 1);
+    let has_left = |message: &_| matches!(message, ServerMessage::Update(update) if update.left == [before.unit.slot]);
+    watcher.wait_for(|message| has_left(message).then_some(())).unwrap();
+    let (own, after) = (correction(&mut walker), sighting_bound_for(&mut greeter, goal));
+    assert!(matches!(own.movement.course, Course::Walk(walk) if walk.path.last() == Some(&goal)));
+    assert!(move_core::Point::from(after.movement.from).distance(from.into()) < 300);
+    expect_metric(&server, "surefoot_units{scene=\"1\"}", 2);
+    expect_metric(&server, "surefoot_pull_backs_total", 0);
+}
+
+#[test]
+fn a_player_who_comes_back_is_told_everything_again() {
+    let server = start(600);
+    let ((mut first, welcome), _other) = (join(&server), join(&server));
+    let place = correction(&mut first).movement.from;
+    drop(first);
+
+    let (mut again, _) = resume(&server, welcome);
+    let Ok(ServerMessage::Update(update)) = again.receive() else { panic!("an update comes first") };
+    assert!(
+        matches!(&update.notices[..], [(_, Notice::Spawned(_)), .., (_, Notice::Correction(it))] if it.movement.from == place)
+    );
+    assert_eq!(update.entered.len(), 2);
+}
+
+#[test]
+fn refusals_reach_the_client_and_the_metrics() {
+    let server = start(600);
+    let (mut peer, _) = join(&server);
+    let from = correction(&mut peer).movement.from;
+    let mut for_a_pet = Request::stop(from);
+    for_a_pet.role = Role::Pet;
+    peer.send(for_a_pet).unwrap();
+    peer.send(ClientMessage::Game(b"scene 2".into())).unwrap();
+    peer.send(Request::run(from, &[[-500, 0, 0]])).unwrap();
+
+    let back = correction(&mut peer);
+    assert_eq!((back.cause, back.movement.from), (Cause::PullBack, from));
+    for code in [RefusalCode::NOT_CONTROLLED, RefusalCode::BLOCKED] {
+        expect_metric(&server, &format!("surefoot_refusals_total{{reason=\"{code}\"}}"), 1);
+    }
+    expect_metric(&server, "surefoot_pull_backs_total", 1);
+}
