@@ -5,6 +5,7 @@ use core::mem;
 
 use super::claim::Anchor;
 use super::intent::{Action, Intent};
+use super::way::via_claim;
 use super::{Kind, Scratch, Track};
 use crate::motion::{Drive, Profile};
 use crate::mover::OpenMove;
@@ -224,7 +225,8 @@ impl Mover {
         if let (Action::Jump(jump), false) = (intent.action, jumps_from_here)
             && !cx.terrain.is_clear(anchor.point, jump.to.into(), Passage::LandAndWater)
         {
-            corners.push((Point::from(request.position), None));
+            let detour = via_claim(cx.terrain, anchor.point, request.position.into(), jump.to.into(), Passage::LandAndWater);
+            corners.extend(detour.into_iter().flatten().map(|point| (point, None)));
         }
         if !jumps_from_here {
             self.shorten(cx.terrain, intent.gait, corners)?;

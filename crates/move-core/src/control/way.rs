@@ -10,6 +10,14 @@ use crate::{Attitude, Context, Fixed, MoveError, Mover, Passage, Point, Request,
 /// A path that dips into the wrong ground more often than this is open only that far.
 const DIPS_MAX: usize = 64;
 
+/// The anchor may be a little off the client's own line, and so graze a corner that the client does not.
+/// The way is then through the claim, with an elbow if the corner is between the two.
+pub(super) fn via_claim(terrain: &dyn Terrain, anchor: Point, claimed: Point, to: Point, passage: Passage) -> Option<[Point; 2]> {
+    let elbows = [claimed, Point { x: anchor.x, ..claimed }, Point { z: anchor.z, ..claimed }];
+    let is_clear = |&elbow: &Point| terrain.is_clear(anchor, elbow, passage) && terrain.is_clear(elbow, claimed, passage);
+    terrain.is_clear(claimed, to, passage).then(|| elbows.into_iter().find(is_clear))?.map(|elbow| [elbow, claimed])
+}
+
 impl Mover {
     /// Lays the new track's path from the anchor. Returns how far along it the unit may go in the gait asked for.
     pub(super) fn lay_track(
@@ -35,25 +43,13 @@ impl Mover {
                 // Water can be jumped over, but not landed in without leave.
                 let to = Point::from(jump.to);
                 let flight = check_leg(terrain, 0, anchor.point, to, Passage::LandAndWater).or_else(|error| {
-                    self.check_via_claim(terrain, anchor.point, claimed, to, Passage::LandAndWater).ok_or(error)
+                    via_claim(terrain, anchor.point, claimed, to, Passage::LandAndWater).map(drop).ok_or(error)
                 });
                 flight.and(check_leg(terrain, 0, to, to, passage)).or_else(|error| self.object(cx, error))?;
                 return Ok(Fixed::ZERO);
             }
         }
         self.open_length(cx, claimed, intent, path)
-    }
-
-    /// The anchor may be a little off the client's own line, and so graze a corner that the client does not.
-    fn check_via_claim(
-        &self,
-        terrain: &dyn Terrain,
-        anchor: Point,
-        claimed: Point,
-        to: Point,
-        passage: Passage,
-    ) -> Option<()> {
-        (terrain.is_clear(anchor, claimed, passage) && terrain.is_clear(claimed, to, passage)).then_some(())
     }
 
     fn lay_points(
@@ -75,11 +71,9 @@ impl Mover {
                 true => check_leg(terrain, leg, to, to, passage),
                 false => check_leg(terrain, leg, path.end(), to, passage),
             };
-            if checked.is_err() && leg == 0 && self.check_via_claim(terrain, path.end(), claimed, to, passage).is_some()
-            {
-                draper.push(path, claimed, None);
-            } else {
-                fault = fault.or(checked.err());
+            match (checked.is_err() && leg == 0).then(|| via_claim(terrain, path.end(), claimed, to, passage)).flatten() {
+                Some(detour) => detour.into_iter().for_each(|point| draper.push(path, point, None)),
+                None => fault = fault.or(checked.err()),
             }
             if fault.is_some() && !rules.observe_only {
                 break;

@@ -1,0 +1,281 @@
+//! The client as a whole.
+
+use std::time::Duration;
+
+use move_core::{GaitParts, Heading, Instant, Jump, MoveError, Notice, Point, Request, Role, Status, Terrain, UnitId, Update};
+
+use crate::clock::ServerClock;
+use crate::others::{Frame, Others};
+use crate::outbox::Outbox;
+use crate::own::{Env, Own};
+use crate::{ClientError, ClientEvent, Pose, Settings};
+
+/// A game's side of movement. It does no I/O and owns no clock.
+///
+/// Each frame, [advance](Self::advance_to) it, hand it the [updates](Self::handle_update) that have come and the
+/// player's input, send its [requests](Self::poll_request) in order, and draw its [poses](Self::poses).
+/// Frames may be any time apart, so a game that was in the background just goes on.
+#[derive(Debug, Clone)]
+pub struct Client<T> {
+    terrain: T,
+    settings: Settings,
+    now: Instant,
+    clock: ServerClock,
+    own: [Option<Own>; Role::ALL.len()],
+    others: Others,
+    out: Outbox,
+}
+
+impl<T: Terrain> Client<T> {
+    /// A client with no unit yet, and its clock at zero. The terrain must be the server's.
+    pub fn new(terrain: T, settings: Settings) -> Self {
+        let (clock, own, others, out) = Default::default();
+        Self { terrain, settings, now: Instant::ZERO, clock, own, others, out }
+    }
+
+    /// Moves the client's own clock on. An earlier instant does nothing.
+    pub fn advance_to(&mut self, now: Instant) {
+        self.clock.slew(now.since(self.now));
+        self.now = self.now.max(now);
+        self.each_own(Own::advance);
+    }
+
+    /// The client's own clock.
+    pub fn now(&self) -> Instant {
+        self.now
+    }
+
+    /// The server's clock, once an update has come.
+    pub fn server_now(&self) -> Option<Instant> {
+        self.clock.at(self.now)
+    }
+
+    /// The shortest recent round trip.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.clock.round_trip()
+    }
+
+    /// Takes the time from a ping to its answer. Without these, others are shown one way's delay in the past.
+    pub fn handle_round_trip(&mut self, round_trip: Duration) {
+        self.clock.time_round_trip(self.now, round_trip);
+    }
+
+    /// Takes the server's news. Give it every update, in order. Whatever it holds is safe.
+    pub fn handle_update(&mut self, update: &Update) {
+        self.clock.hear(self.now, update.now);
+        let frame = frame(self.now, &self.clock, &self.settings);
+        self.others.apply(update, frame, &mut self.out);
+        let mut env = Env { terrain: &self.terrain, settings: &self.settings, now: self.now, out: &mut self.out };
+        for &(role, ref notice) in &update.notices {
+            let own = &mut self.own[role as usize];
+            match *notice {
+                Notice::Spawned(unit) => {
+                    *own = Own::spawn(role, unit, own.take(), &env);
+                    env.out.tell(ClientEvent::Spawned(role, unit));
+                }
+                Notice::Released => own.take().into_iter().for_each(|_| env.out.tell(ClientEvent::Released(role))),
+                Notice::Refused(refusal) => {
+                    own.iter_mut().for_each(|own| own.refused(refusal));
+                    env.out.tell(ClientEvent::Refused(role, refusal));
+                }
+                Notice::Status(ref status) => own.iter_mut().for_each(|own| own.take_status(status, &env)),
+                Notice::Correction(ref correction) => own.iter_mut().for_each(|own| own.take_correction(correction, update.now, &mut env)),
+                _ => {}
+            }
+        }
+        for own in self.own.iter_mut().flatten() {
+            if let Some(sighting) = update.changed.iter().find(|sighting| sighting.unit.slot == own.unit.slot) {
+                own.take_sighting(sighting, update.now, &env);
+            }
+            own.advance(&mut env);
+        }
+    }
+
+    /// Call it on a new connection, or on a welcome to another scene, before that one's first update.
+    ///
+    /// It forgets the units in view, the server's clock and the requests not yet sent. Its own units wait to be
+    /// spawned again, and then take up what the player was doing.
+    pub fn reconnect(&mut self) {
+        self.others.clear(&mut self.out);
+        self.out.requests.clear();
+        self.clock = ServerClock::default();
+        self.each_own(|own, env| own.suspend(env));
+    }
+
+    /// The next request to send.
+    pub fn poll_request(&mut self) -> Option<Request> {
+        self.out.requests.pop_front()
+    }
+
+    /// The next event.
+    pub fn poll_event(&mut self) -> Option<ClientEvent> {
+        self.out.events.pop_front()
+    }
+
+    fn each_own(&mut self, mut change: impl FnMut(&mut Own, &mut Env<'_>)) {
+        let mut env = Env { terrain: &self.terrain, settings: &self.settings, now: self.now, out: &mut self.out };
+        self.own.iter_mut().flatten().for_each(|own| change(own, &mut env));
+    }
+
+    fn command(&mut self, role: Role, command: impl FnOnce(&mut Own, &mut Env<'_>) -> Result<(), ClientError>) -> Result<(), ClientError> {
+        let own = self.own[role as usize].as_mut().ok_or(MoveError::NotControlled { role })?;
+        let mut env = Env { terrain: &self.terrain, settings: &self.settings, now: self.now, out: &mut self.out };
+        command(own, &mut env)?;
+        own.advance(&mut env);
+        Ok(())
+    }
+
+    /// Click to move: sets off at once on a route of any length. A unit that cannot move now goes as soon as it can.
+    ///
+    /// # Errors
+    /// If the client has no such unit, or there is no route.
+    pub fn travel(&mut self, role: Role, goal: impl Into<Point>) -> Result<(), ClientError> {
+        let goal = goal.into();
+        self.command(role, |own, env| own.travel(goal, env))
+    }
+
+    /// The joystick: goes this way until told otherwise, sliding along walls. `None` lets go of it, and leaves a
+    /// route alone. Call it as often as you like.
+    ///
+    /// # Errors
+    /// If the client has no such unit.
+    pub fn steer(&mut self, role: Role, heading: Option<Heading>) -> Result<(), ClientError> {
+        self.command(role, |own, _| {
+            own.steer(heading);
+            Ok(())
+        })
+    }
+
+    /// Stops.
+    ///
+    /// # Errors
+    /// If the client has no such unit.
+    pub fn stop(&mut self, role: Role) -> Result<(), ClientError> {
+        self.command(role, |own, _| {
+            own.stop();
+            Ok(())
+        })
+    }
+
+    /// Jumps ahead at the present speed, or on the spot if there is no room. The route or the stick goes on afterwards.
+    ///
+    /// # Errors
+    /// If the client has no such unit, or that may not move or jump.
+    pub fn jump(&mut self, role: Role) -> Result<(), ClientError> {
+        self.command(role, |own, env| own.jump_ahead(env))
+    }
+
+    /// Jumps to a point. One that would be faster than running takes longer than asked.
+    ///
+    /// # Errors
+    /// If the client has no such unit, that may not move, the jump is beyond its limits, or something is in the way.
+    pub fn jump_to(&mut self, role: Role, jump: Jump) -> Result<(), ClientError> {
+        self.command(role, |own, env| own.jump(jump, env))
+    }
+
+    /// Asks for a gait. The nearest that is granted is used, and this one as soon as it is. Swimming comes by itself.
+    ///
+    /// # Errors
+    /// If the client has no such unit.
+    pub fn set_gait(&mut self, role: Role, parts: impl Into<GaitParts>) -> Result<(), ClientError> {
+        let parts = parts.into();
+        self.command(role, |own, _| {
+            own.wish = own.wish.with(parts);
+            Ok(())
+        })
+    }
+
+    /// Faces this way until the next move.
+    ///
+    /// # Errors
+    /// If the client has no such unit.
+    pub fn face(&mut self, role: Role, facing: Heading) -> Result<(), ClientError> {
+        self.command(role, |own, _| {
+            own.extras.facing = Some(facing);
+            Ok(())
+        })
+    }
+
+    /// Sends observers a number of the game's own, as `pass_through_param`, as soon as the unit may move.
+    ///
+    /// # Errors
+    /// If the client has no such unit.
+    pub fn pass_through(&mut self, role: Role, value: i32) -> Result<(), ClientError> {
+        self.command(role, |own, _| {
+            own.extras.pass_through = Some(value);
+            Ok(())
+        })
+    }
+
+    /// What one of its units may do, as the server last said.
+    pub fn status(&self, role: Role) -> Option<&Status> {
+        self.own[role as usize].as_ref().map(|own| &own.status)
+    }
+
+    /// Where one of its units is bound, if it is on a route.
+    pub fn goal(&self, role: Role) -> Option<Point> {
+        self.own[role as usize].as_ref()?.goal()
+    }
+
+    /// Where one of its units is by its own prediction, without any smoothing.
+    pub fn predicted_position(&self, role: Role) -> Option<Point> {
+        self.own[role as usize].as_ref().filter(|own| own.is_placed()).map(|own| own.position(self.now))
+    }
+
+    /// One of its units, as it is to be drawn.
+    pub fn own_pose(&self, role: Role) -> Option<Pose> {
+        self.pose(self.own[role as usize].as_ref()?.unit)
+    }
+
+    /// Any unit that it controls or sees, as it is to be drawn.
+    pub fn pose(&self, unit: UnitId) -> Option<Pose> {
+        self.pose_in_slot(unit.slot).filter(|pose| pose.unit == unit)
+    }
+
+    /// Every unit that it controls or sees, as it is to be drawn.
+    pub fn poses(&self) -> impl Iterator<Item = Pose> {
+        let unseen = self.own.iter().flatten().map(|own| own.unit.slot).filter(|&slot| self.others.labels(slot).is_none());
+        self.others.slots().chain(unseen).filter_map(|slot| self.pose_in_slot(slot))
+    }
+
+    /// A unit as every observer sees it. For one of the client's own, that is the server's idea of where it is.
+    pub fn observed_pose(&self, unit: UnitId) -> Option<Pose> {
+        self.others.pose(unit.slot, frame(self.now, &self.clock, &self.settings)).filter(|pose| pose.unit == unit)
+    }
+
+    fn pose_in_slot(&self, slot: u32) -> Option<Pose> {
+        let pose = self.unseated_pose(slot)?;
+        let carrier = pose.look.carrier.and_then(|carrier| self.unseated_pose(carrier));
+        Some(carrier.map_or(pose, |Pose { position, facing, speed, .. }| Pose { position, facing, speed, ..pose }))
+    }
+
+    fn unseated_pose(&self, slot: u32) -> Option<Pose> {
+        let Some(own) = self.own.iter().flatten().find(|own| own.unit.slot == slot && own.is_placed()) else {
+            return self.others.pose(slot, frame(self.now, &self.clock, &self.settings));
+        };
+        let (tag, seen) = self.others.labels(slot).map(|(_, tag, look)| (tag, look)).unwrap_or_default();
+        let mut pose = own.pose(self.now, &self.settings);
+        (pose.tag, pose.look.mount, pose.look.carrier) = (tag, seen.mount, seen.carrier);
+        (pose.look.wandering, pose.look.pass_through) = (seen.wandering, seen.pass_through);
+        Some(pose)
+    }
+
+    /// The ground.
+    pub fn terrain(&self) -> &T {
+        &self.terrain
+    }
+
+    /// Changes the ground, as when the game hears of a door. Units that are under way plan again.
+    pub fn edit_terrain<R>(&mut self, edit: impl FnOnce(&mut T) -> R) -> R {
+        let result = edit(&mut self.terrain);
+        self.each_own(|own, env| {
+            own.needs_plan = true;
+            own.advance(env);
+        });
+        result
+    }
+}
+
+fn frame<'a>(now: Instant, clock: &ServerClock, settings: &'a Settings) -> Frame<'a> {
+    Frame { now, shown: clock.at(now).unwrap_or(now) - settings.delay_others, settings }
+}

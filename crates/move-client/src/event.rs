@@ -1,0 +1,37 @@
+//! What a client tells its game.
+
+use move_core::{Cause, MoveError, Point, Refusal, Role, RouteError, UnitId};
+
+/// Something that the game may want to show or act on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClientEvent {
+    /// The client controls a unit.
+    Spawned(Role, UnitId),
+    /// It no longer controls the unit in this role.
+    Released(Role),
+    /// One of its units is at the end of its route.
+    Arrived(Role, Point),
+    /// One of its units gave its route up, as there is no longer a way.
+    GaveUp(Role),
+    /// The server moved one of its units. What the player was doing is taken up again, where that makes sense.
+    Corrected(Role, Cause),
+    /// The server refused a request.
+    Refused(Role, Refusal),
+    /// A unit came into view.
+    Entered(UnitId),
+    /// A unit went out of view.
+    Left(UnitId),
+}
+
+/// Why a client cannot do what the player asked. Nothing has changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ClientError {
+    /// The server would refuse it too.
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    /// There is no route.
+    #[error(transparent)]
+    NoRoute(#[from] RouteError),
+}

@@ -1,0 +1,127 @@
+//! The units in view, as the server last told them.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use move_core::{Course, FlightKind, Instant, Look, Movement, Sighting, Trajectory, UnitId, Update};
+
+use crate::outbox::Outbox;
+use crate::pose::{Blend, rounded_facing};
+use crate::{ClientEvent, Pose, Settings};
+
+/// The most units that a client keeps in view. More are ignored.
+pub const OTHERS_MAX: usize = 1 << 16;
+
+/// A movement that came from the server.
+#[derive(Debug, Clone)]
+pub(crate) struct Told {
+    pub(crate) trajectory: Trajectory,
+    pub(crate) flight: Option<FlightKind>,
+    rounds_corners: bool,
+}
+
+impl Told {
+    pub(crate) fn new(movement: &Movement) -> Self {
+        let flight = if let Course::Flight(flight) = movement.course { Some(flight.kind) } else { None };
+        Self { trajectory: Trajectory::new(movement), flight, rounds_corners: flight.is_none() && movement.facing.is_none() }
+    }
+
+    /// A movement with no direction of its own, such as a jump on the spot, keeps the facing before it.
+    pub(crate) fn replace(&mut self, movement: &Movement) {
+        self.trajectory.replace(movement);
+        self.flight = if let Course::Flight(flight) = movement.course { Some(flight.kind) } else { None };
+        self.rounds_corners = self.flight.is_none() && movement.facing.is_none();
+    }
+
+    pub(crate) fn pose(&self, at: Instant, unit: UnitId, tag: u32, look: Look) -> Pose {
+        let (trajectory, facing) = (&self.trajectory, self.trajectory.facing(at));
+        let facing = if self.rounds_corners { rounded_facing(|at| trajectory.position(at), at, facing) } else { facing };
+        let flight = self.flight.filter(|_| at < trajectory.end());
+        Pose { unit, tag, position: trajectory.position(at), facing, speed: trajectory.speed(at), flight, look }
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Other {
+    unit: UnitId,
+    tag: u32,
+    look: Look,
+    told: Told,
+    /// With a delay, what holds until the last movement starts.
+    before: Option<(Told, Instant)>,
+    blend: Blend,
+}
+
+/// The two clocks of a frame.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Frame<'a> {
+    pub(crate) now: Instant,
+    /// The instant of the server's clock at which others are shown.
+    pub(crate) shown: Instant,
+    pub(crate) settings: &'a Settings,
+}
+
+impl Other {
+    fn unblended(&self, at: Instant) -> Pose {
+        let told = self.before.as_ref().filter(|&&(_, until)| at < until).map_or(&self.told, |(before, _)| before);
+        told.pose(at, self.unit, self.tag, self.look)
+    }
+
+    fn pose(&self, frame: Frame<'_>) -> Pose {
+        self.blend.apply(self.unblended(frame.shown), frame.now, frame.settings)
+    }
+
+    fn change(&mut self, sighting: &Sighting, sent: Instant, frame: Frame<'_>) {
+        let shown = self.pose(frame);
+        self.before = (frame.shown < sent).then(|| (self.told.clone(), sent));
+        self.told.replace(&sighting.movement);
+        self.look = sighting.look;
+        // The two meet when the new one takes over, which with a delay is still to come.
+        let (old, at) = self.before.as_ref().map_or((shown, frame.shown), |(told, at)| (told.pose(*at, self.unit, self.tag, self.look), *at));
+        let truth = Pose { flight: self.told.flight, ..self.unblended(at) };
+        self.blend = Blend::between(&old, &truth, frame.now + at.since(frame.shown), frame.settings);
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Others(BTreeMap<u32, Other>);
+
+impl Others {
+    pub(crate) fn apply(&mut self, update: &Update, frame: Frame<'_>, out: &mut Outbox) {
+        for other in update.left.iter().filter_map(|slot| self.0.remove(slot)) {
+            out.tell(ClientEvent::Left(other.unit));
+        }
+        for sighting @ &Sighting { unit, tag, look, .. } in &update.entered {
+            let other = Other { unit, tag, look, told: Told::new(&sighting.movement), before: None, blend: Blend::default() };
+            let has_room = self.0.len() < OTHERS_MAX;
+            match self.0.entry(unit.slot) {
+                Entry::Occupied(mut known) => out.tell(ClientEvent::Left(known.insert(other).unit)),
+                Entry::Vacant(place) if has_room => drop(place.insert(other)),
+                Entry::Vacant(_) => continue,
+            }
+            out.tell(ClientEvent::Entered(unit));
+        }
+        for sighting in &update.changed {
+            if let Some(other) = self.0.get_mut(&sighting.unit.slot) {
+                other.change(sighting, update.now, frame);
+            }
+        }
+    }
+
+    pub(crate) fn clear(&mut self, out: &mut Outbox) {
+        std::mem::take(&mut self.0).into_values().for_each(|other| out.tell(ClientEvent::Left(other.unit)));
+    }
+
+    pub(crate) fn slots(&self) -> impl Iterator<Item = u32> {
+        self.0.keys().copied()
+    }
+
+    /// Its unit, tag and look.
+    pub(crate) fn labels(&self, slot: u32) -> Option<(UnitId, u32, Look)> {
+        self.0.get(&slot).map(|other| (other.unit, other.tag, other.look))
+    }
+
+    pub(crate) fn pose(&self, slot: u32, frame: Frame<'_>) -> Option<Pose> {
+        self.0.get(&slot).map(|other| other.pose(frame))
+    }
+}

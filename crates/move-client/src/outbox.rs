@@ -1,0 +1,33 @@
+//! Requests and events on their way out of the client.
+
+use std::collections::VecDeque;
+
+use move_core::Request;
+
+use crate::ClientEvent;
+
+/// A game that polls each frame never comes near these. Past them the oldest are dropped.
+const REQUESTS_MAX: usize = 1024;
+const EVENTS_MAX: usize = 1 << 18;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Outbox {
+    pub(crate) requests: VecDeque<Request>,
+    pub(crate) events: VecDeque<ClientEvent>,
+}
+
+impl Outbox {
+    pub(crate) fn send(&mut self, request: Request) {
+        if self.requests.len() >= REQUESTS_MAX {
+            self.requests.pop_front();
+        }
+        self.requests.push_back(request);
+    }
+
+    pub(crate) fn tell(&mut self, event: ClientEvent) {
+        if self.events.len() >= EVENTS_MAX {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+}
