@@ -21,3 +21,8 @@ pub use moving_ai::format_map;
 pub use problems::{PROBLEMS_MAX, Problem, parse_problems, read_problems};
 #[cfg(feature = "speeds")]
 pub use speeds::{Column, Headers, TABLE_BYTES_MAX, TABLE_ROWS_MAX, parse_speed_table, read_speed_table};
+
+/// A small speed table to start from: a character's gaits (id 1), a horse (10), a cart (11), a slow (20), a haste (21)
+/// and a lock (22), for a base speed of 600.
+#[cfg(feature = "speeds")]
+pub const EXAMPLE_SPEEDS: &str = include_str!("../examples/speeds.csv");

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use move_core::{GaitParts, Heading, Instant, Jump, MoveError, Notice, Point, Request, Role, Status, Terrain, UnitId, Update};
+use move_core::{
+    GaitParts, Heading, Instant, Jump, MoveError, Notice, Point, Request, Role, Status, Terrain, UnitId, Update,
+};
 
 use crate::clock::ServerClock;
 use crate::others::{Frame, Others};
@@ -79,7 +81,9 @@ impl<T: Terrain> Client<T> {
                     env.out.tell(ClientEvent::Refused(role, refusal));
                 }
                 Notice::Status(ref status) => own.iter_mut().for_each(|own| own.take_status(status, &env)),
-                Notice::Correction(ref correction) => own.iter_mut().for_each(|own| own.take_correction(correction, update.now, &mut env)),
+                Notice::Correction(ref correction) => {
+                    own.iter_mut().for_each(|own| own.take_correction(correction, update.now, &mut env))
+                }
                 _ => {}
             }
         }
@@ -117,7 +121,11 @@ impl<T: Terrain> Client<T> {
         self.own.iter_mut().flatten().for_each(|own| change(own, &mut env));
     }
 
-    fn command(&mut self, role: Role, command: impl FnOnce(&mut Own, &mut Env<'_>) -> Result<(), ClientError>) -> Result<(), ClientError> {
+    fn command(
+        &mut self,
+        role: Role,
+        command: impl FnOnce(&mut Own, &mut Env<'_>) -> Result<(), ClientError>,
+    ) -> Result<(), ClientError> {
         let own = self.own[role as usize].as_mut().ok_or(MoveError::NotControlled { role })?;
         let mut env = Env { terrain: &self.terrain, settings: &self.settings, now: self.now, out: &mut self.out };
         command(own, &mut env)?;
@@ -217,9 +225,9 @@ impl<T: Terrain> Client<T> {
         self.own[role as usize].as_ref()?.goal()
     }
 
-    /// Where one of its units is by its own prediction, without any smoothing.
-    pub fn predicted_position(&self, role: Role) -> Option<Point> {
-        self.own[role as usize].as_ref().filter(|own| own.is_placed()).map(|own| own.position(self.now))
+    /// Where one of its units is at an instant of the client's clock, by its own prediction and without smoothing.
+    pub fn predicted_position(&self, role: Role, at: Instant) -> Option<Point> {
+        self.own[role as usize].as_ref().filter(|own| own.is_placed()).map(|own| own.position(at))
     }
 
     /// One of its units, as it is to be drawn.
@@ -234,7 +242,8 @@ impl<T: Terrain> Client<T> {
 
     /// Every unit that it controls or sees, as it is to be drawn.
     pub fn poses(&self) -> impl Iterator<Item = Pose> {
-        let unseen = self.own.iter().flatten().map(|own| own.unit.slot).filter(|&slot| self.others.labels(slot).is_none());
+        let unseen =
+            self.own.iter().flatten().map(|own| own.unit.slot).filter(|&slot| self.others.labels(slot).is_none());
         self.others.slots().chain(unseen).filter_map(|slot| self.pose_in_slot(slot))
     }
 

@@ -69,7 +69,9 @@ impl ServerClock {
         let Some(target) = self.target() else { return };
         let step = elapsed.min(WINDOW).as_micros() as i64 / SLEW_DIVISOR;
         self.offset_micros = Some(match self.offset_micros {
-            Some(offset) if offset.abs_diff(target) <= SLEW_MAX_MICROS as u64 => offset + (target - offset).clamp(-step, step),
+            Some(offset) if offset.abs_diff(target) <= SLEW_MAX_MICROS as u64 => {
+                offset + (target - offset).clamp(-step, step)
+            }
             _ => target,
         });
     }

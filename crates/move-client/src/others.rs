@@ -23,7 +23,11 @@ pub(crate) struct Told {
 impl Told {
     pub(crate) fn new(movement: &Movement) -> Self {
         let flight = if let Course::Flight(flight) = movement.course { Some(flight.kind) } else { None };
-        Self { trajectory: Trajectory::new(movement), flight, rounds_corners: flight.is_none() && movement.facing.is_none() }
+        Self {
+            trajectory: Trajectory::new(movement),
+            flight,
+            rounds_corners: flight.is_none() && movement.facing.is_none(),
+        }
     }
 
     /// A movement with no direction of its own, such as a jump on the spot, keeps the facing before it.
@@ -35,7 +39,8 @@ impl Told {
 
     pub(crate) fn pose(&self, at: Instant, unit: UnitId, tag: u32, look: Look) -> Pose {
         let (trajectory, facing) = (&self.trajectory, self.trajectory.facing(at));
-        let facing = if self.rounds_corners { rounded_facing(|at| trajectory.position(at), at, facing) } else { facing };
+        let facing =
+            if self.rounds_corners { rounded_facing(|at| trajectory.position(at), at, facing) } else { facing };
         let flight = self.flight.filter(|_| at < trajectory.end());
         Pose { unit, tag, position: trajectory.position(at), facing, speed: trajectory.speed(at), flight, look }
     }
@@ -77,7 +82,10 @@ impl Other {
         self.told.replace(&sighting.movement);
         self.look = sighting.look;
         // The two meet when the new one takes over, which with a delay is still to come.
-        let (old, at) = self.before.as_ref().map_or((shown, frame.shown), |(told, at)| (told.pose(*at, self.unit, self.tag, self.look), *at));
+        let (old, at) = self
+            .before
+            .as_ref()
+            .map_or((shown, frame.shown), |(told, at)| (told.pose(*at, self.unit, self.tag, self.look), *at));
         let truth = Pose { flight: self.told.flight, ..self.unblended(at) };
         self.blend = Blend::between(&old, &truth, frame.now + at.since(frame.shown), frame.settings);
     }
@@ -92,7 +100,8 @@ impl Others {
             out.tell(ClientEvent::Left(other.unit));
         }
         for sighting @ &Sighting { unit, tag, look, .. } in &update.entered {
-            let other = Other { unit, tag, look, told: Told::new(&sighting.movement), before: None, blend: Blend::default() };
+            let other =
+                Other { unit, tag, look, told: Told::new(&sighting.movement), before: None, blend: Blend::default() };
             let has_room = self.0.len() < OTHERS_MAX;
             match self.0.entry(unit.slot) {
                 Entry::Occupied(mut known) => out.tell(ClientEvent::Left(known.insert(other).unit)),

@@ -43,7 +43,9 @@ pub(crate) struct Blend {
 
 impl Blend {
     pub(crate) fn between(shown: &Pose, truth: &Pose, now: Instant, settings: &Settings) -> Self {
-        if !shown.position.is_within(settings.blend_distance_max.into(), truth.position) || truth.flight == Some(FlightKind::Blink) {
+        if !shown.position.is_within(settings.blend_distance_max.into(), truth.position)
+            || truth.flight == Some(FlightKind::Blink)
+        {
             return Self::default();
         }
         let turn = shown.facing.0.wrapping_sub(truth.facing.0) as i16;

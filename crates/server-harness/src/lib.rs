@@ -4,9 +4,12 @@ pub mod commands;
 pub mod game;
 pub mod maps;
 pub mod peer;
+pub mod play;
 pub mod rogue;
+pub mod script;
 pub mod server;
 mod signals;
+pub mod sim;
 
 /// Makes room for this many sockets, as far as the system allows. Many allow only 1,024 files unless asked.
 fn raise_file_limit(sockets: u64) {

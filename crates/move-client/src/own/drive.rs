@@ -7,7 +7,8 @@ use std::collections::VecDeque;
 use std::mem;
 
 use move_core::{
-    Attitude, EventKind, Fixed, Gait, GaitParts, Hold, Instant, Move, Passage, Point, Request, RouteError, State, Terrain,
+    Attitude, EventKind, Fixed, Gait, GaitParts, Hold, Instant, Move, Passage, Point, Request, RouteError, State,
+    Terrain,
 };
 
 use super::{BLOCKED_MAX, Env, Extras, Intent, Own, Sent};
@@ -22,7 +23,8 @@ pub(super) fn round_towards(terrain: &dyn Terrain, at: Point, to: Point, passage
     if terrain.is_clear(nearest.into(), to, passage) {
         return nearest;
     }
-    let corners = [at.x.floor(), at.x.ceil()].into_iter().flat_map(|x| [at.z.floor(), at.z.ceil()].map(|z| Point { x, z, ..at }));
+    let corners =
+        [at.x.floor(), at.x.ceil()].into_iter().flat_map(|x| [at.z.floor(), at.z.ceil()].map(|z| Point { x, z, ..at }));
     corners.into_iter().find(|&corner| terrain.is_clear(corner, to, passage)).map_or(nearest, Point::round)
 }
 
@@ -47,13 +49,15 @@ impl Own {
     }
 
     pub(super) fn is_free(&self, now: Instant) -> bool {
-        let is_forced = self.imposed_at(now).is_some_and(|(told, at)| told.flight.is_some() && at < told.trajectory.end());
+        let is_forced =
+            self.imposed_at(now).is_some_and(|(told, at)| told.flight.is_some() && at < told.trajectory.end());
         !self.is_suspended && self.status.hold.is_none() && !is_forced && self.mover.may_move().is_ok()
     }
 
     fn count_waypoints(&mut self, env: &mut Env<'_>) {
         for event in self.events.drain(..) {
-            if matches!(event.kind, EventKind::WaypointReached { index, .. } if usize::from(index) < self.sent.route_points) {
+            if matches!(event.kind, EventKind::WaypointReached { index, .. } if usize::from(index) < self.sent.route_points)
+            {
                 self.route.pop_front();
                 if let (Intent::Travel(goal), true) = (self.intent, self.route.is_empty()) {
                     self.intent = Intent::Idle;
@@ -65,7 +69,9 @@ impl Own {
 
     /// A unit that may not move can still acknowledge, and turn while it is only rooted.
     fn wait(&mut self, env: &mut Env<'_>) {
-        let may_turn = matches!(self.status.hold, Some(Hold::Root | Hold::Custom(_))) && self.imposed.is_none() && !self.mover.is_moving();
+        let may_turn = matches!(self.status.hold, Some(Hold::Root | Hold::Custom(_)))
+            && self.imposed.is_none()
+            && !self.mover.is_moving();
         if self.extras.acknowledge || (may_turn && self.extras.facing.is_some()) {
             let later = Extras { acknowledge: false, facing: self.extras.facing.filter(|_| !may_turn), ..self.extras };
             self.extras = Extras { facing: self.extras.facing.filter(|_| may_turn), pass_through: None, ..self.extras };
@@ -82,7 +88,11 @@ impl Own {
             Intent::Idle => return self.stay(env),
             Intent::Stop => {
                 self.intent = Intent::Idle;
-                return if is_walking || self.imposed.is_some() || self.sent.near_block { self.halt(false, env) } else { self.stay(env) };
+                return if is_walking || self.imposed.is_some() || self.sent.near_block {
+                    self.halt(false, env)
+                } else {
+                    self.stay(env)
+                };
             }
             Intent::Travel(goal) if self.needs_plan => match self.find_route(goal, env) {
                 Ok(route) if self.times_blocked < BLOCKED_MAX => (self.route, self.needs_resend) = (route, true),
@@ -174,7 +184,8 @@ impl Own {
         let gait = self.gait_at(request.position.into(), env);
         let state = if near_block { self.mover.gait().state } else { State::Stop };
         request.gait = GaitParts { state: Some(state), ..self.take_resting_gait(gait, env) };
-        (request.near_block, request.facing) = (near_block, self.sent.heading.map(|(heading, _)| heading).filter(|_| near_block));
+        (request.near_block, request.facing) =
+            (near_block, self.sent.heading.map(|(heading, _)| heading).filter(|_| near_block));
         // The server may have the unit at rest already, and would refuse a stop that changes nothing.
         request.progress = true;
         self.route.clear();
@@ -221,7 +232,8 @@ impl Own {
         let (shore, mut room) = (Fixed::from(env.settings.shore).max(2 * WATERLINE_GAP), None);
         for leg in (0..request.path.len()).take_while(|_| minds_water) {
             let to = Point::from(request.path[leg]);
-            room = room.or_else(|| terrain.obstacle(from, to, own_ground).map(|contact| from.distance(contact) + shore));
+            room =
+                room.or_else(|| terrain.obstacle(from, to, own_ground).map(|contact| from.distance(contact) + shore));
             if let Some(room) = room.filter(|&room| room < from.distance(to)) {
                 request.path.truncate(leg);
                 request.path.push(round_towards(terrain, from.toward(to, room), from, Passage::LandAndWater));
@@ -230,7 +242,8 @@ impl Own {
             (room, from) = (room.map(|room| room - from.distance(to)), to);
         }
         let path = &request.path;
-        let second_half = || path[path.len() / 2..].windows(2).map(|leg| Point::from(leg[0]).distance(leg[1].into())).sum();
+        let second_half =
+            || path[path.len() / 2..].windows(2).map(|leg| Point::from(leg[0]).distance(leg[1].into())).sum();
         (path.len(), (path.len() < self.route.len()).then(second_half))
     }
 }

@@ -23,9 +23,11 @@ impl Own {
     pub(crate) fn jump_ahead(&mut self, env: &mut Env<'_>) -> Result<(), ClientError> {
         let limits = self.jump_limits(env)?;
         let (duration, height) = (USUAL_DURATION.min(limits.duration), USUAL_HEIGHT.min(limits.height) as i32);
-        let (from, speed) = (Point::from(self.claim(env)), self.mover.speed_at(env.now).min(self.mover.pace().speed.into()));
+        let (from, speed) =
+            (Point::from(self.claim(env)), self.mover.speed_at(env.now).min(self.mover.pace().speed.into()));
         // Two units less leaves room for rounding the landing point.
-        let distance = ((speed * duration.as_millis() as i64 / 1000).min(limits.distance.into()) - Fixed::from(2)).max(Fixed::ZERO);
+        let distance = ((speed * duration.as_millis() as i64 / 1000).min(limits.distance.into()) - Fixed::from(2))
+            .max(Fixed::ZERO);
         let way = self.mover.facing_at(env.now);
         let mut attempt = |distance| self.jump(Jump::new(from + way.step(distance), duration, height), env);
         attempt(distance).or_else(|_| attempt(distance / 2)).or_else(|_| attempt(Fixed::ZERO))
@@ -35,13 +37,19 @@ impl Own {
         let (limits, terrain) = (self.jump_limits(env)?, env.terrain);
         let mut request = self.request_at(self.claim(env));
         let (from, to) = (Point::from(request.position), Point::from(jump.to.on_ground(terrain).round()));
-        let running_millis = (from.distance(to) * 1000).checked_div(self.mover.pace().speed.into()).map(|millis| millis.ceil().to_num::<u64>());
-        let duration = Duration::from_millis(running_millis.unwrap_or(u64::MAX).max(jump.duration.as_millis().min(u64::MAX.into()) as u64));
+        let running_millis = (from.distance(to) * 1000)
+            .checked_div(self.mover.pace().speed.into())
+            .map(|millis| millis.ceil().to_num::<u64>());
+        let duration = Duration::from_millis(
+            running_millis.unwrap_or(u64::MAX).max(jump.duration.as_millis().min(u64::MAX.into()) as u64),
+        );
         let height = u32::try_from(jump.height).ok().filter(|&height| height <= limits.height);
-        let Some(height) = height.filter(|_| from.is_within(limits.distance.into(), to) && duration <= limits.duration) else {
+        let Some(height) = height.filter(|_| from.is_within(limits.distance.into(), to) && duration <= limits.duration)
+        else {
             return Err(MoveError::JumpBeyondLimits.into());
         };
-        let obstacle = terrain.obstacle(from, to, Passage::LandAndWater).or_else(|| terrain.obstacle(to, to, self.passage(env)));
+        let obstacle =
+            terrain.obstacle(from, to, Passage::LandAndWater).or_else(|| terrain.obstacle(to, to, self.passage(env)));
         if let Some(at) = obstacle {
             return Err(MoveError::Blocked { leg: 0, at }.into());
         }

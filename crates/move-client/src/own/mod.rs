@@ -7,8 +7,9 @@ mod stick;
 use std::collections::VecDeque;
 
 use move_core::{
-    Attitude, Attributes, Cause, Context, Correction, Course, Event, Fixed, Gait, Heading, Hold, Instant, Look, Modifier, Mover,
-    Passage, Point, Refusal, RefusalCode, Role, Sighting, SpeedTable, State, Status, Terms, Terrain, UnitId,
+    Attitude, Attributes, Cause, Context, Correction, Course, Event, Fixed, Gait, Heading, Hold, Instant, Look,
+    Modifier, Mover, Passage, Point, Refusal, RefusalCode, Role, Sighting, SpeedTable, State, Status, Terms, Terrain,
+    UnitId,
 };
 
 use crate::others::Told;
@@ -160,10 +161,19 @@ impl Own {
             return told.pose(at, self.unit, 0, look);
         }
         let (mover, facing) = (&self.mover, self.mover.facing_at(now));
-        let goes_forwards = mover.state() != State::Stop && Heading::of(mover.velocity_at(now)).is_some_and(|way| turn_between(way, facing) < 256);
+        let goes_forwards = mover.state() != State::Stop
+            && Heading::of(mover.velocity_at(now)).is_some_and(|way| turn_between(way, facing) < 256);
         let facing = if goes_forwards { rounded_facing(|at| mover.position_at(at), now, facing) } else { facing };
         let flight = mover.may_move().is_err().then_some(move_core::FlightKind::Jump);
-        Pose { unit: self.unit, tag: 0, position: mover.position_at(now), facing, speed: mover.speed_at(now), flight, look }
+        Pose {
+            unit: self.unit,
+            tag: 0,
+            position: mover.position_at(now),
+            facing,
+            speed: mover.speed_at(now),
+            flight,
+            look,
+        }
     }
 
     pub(crate) fn pose(&self, now: Instant, settings: &Settings) -> Pose {
@@ -187,7 +197,9 @@ impl Own {
         if status.hold == Some(Hold::Death) && matches!(self.intent, Intent::Travel(_)) {
             self.intent = Intent::Idle;
         }
+        let could_swim = self.may_swim();
         self.status = status.clone();
+        self.needs_plan |= could_swim && !self.may_swim();
         (self.extras.acknowledge, self.needs_resend) = (true, true);
     }
 
@@ -276,7 +288,8 @@ impl Own {
         let wish = self.wish;
         let rides = matches!(wish.attitude, Attitude::Ride | Attitude::Vehicle);
         let likeness = |gait: &Gait| {
-            let attitude = (rides && gait.attitude == wish.attitude, gait.attitude == on_foot, gait.attitude == Attitude::Stand);
+            let attitude =
+                (rides && gait.attitude == wish.attitude, gait.attitude == on_foot, gait.attitude == Attitude::Stand);
             (attitude, gait.state == wish.state, gait.state == State::Run, gait.speed_type == wish.speed_type)
         };
         self.status.gaits.iter().map(|pace| pace.gait).max_by_key(likeness).unwrap_or(wish)

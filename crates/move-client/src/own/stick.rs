@@ -46,8 +46,12 @@ impl Own {
         slides.sort_by_key(|slide| -(slide.x + slide.z).abs());
         let slides = slides.into_iter().filter(|slide| (slide.x + slide.z).abs() * 4 >= 1).filter_map(Heading::of);
         for _ in 0..STEPS_MAX {
-            let mut tries = [(heading, reach)].into_iter().chain(slides.clone().map(|slide| (slide, reach.min(SLIDE_STEP))));
-            let Some((way, to)) = tries.find_map(|(way, length)| Some((way, cast(terrain, at, way, length, passage)?))) else { break };
+            let mut tries =
+                [(heading, reach)].into_iter().chain(slides.clone().map(|slide| (slide, reach.min(SLIDE_STEP))));
+            let Some((way, to)) = tries.find_map(|(way, length)| Some((way, cast(terrain, at, way, length, passage)?)))
+            else {
+                break;
+            };
             if last_way.replace(way) == Some(way) && way != heading {
                 self.route.pop_back();
             }

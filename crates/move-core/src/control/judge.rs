@@ -10,8 +10,7 @@ use super::{Kind, Scratch, Track};
 use crate::motion::{Drive, Profile};
 use crate::mover::OpenMove;
 use crate::{
-    Cause, Context, EventKind, Fixed, Hold, Mode, MoveError, Mover, Passage, Point, PullBack, Request, SPEED_MAX,
-    StopReason,
+    Cause, Context, EventKind, Fixed, Hold, Mode, MoveError, Mover, Passage, PullBack, Request, SPEED_MAX, StopReason,
 };
 
 /// What became of a request that was not refused.
@@ -225,7 +224,8 @@ impl Mover {
         if let (Action::Jump(jump), false) = (intent.action, jumps_from_here)
             && !cx.terrain.is_clear(anchor.point, jump.to.into(), Passage::LandAndWater)
         {
-            let detour = via_claim(cx.terrain, anchor.point, request.position.into(), jump.to.into(), Passage::LandAndWater);
+            let detour =
+                via_claim(cx.terrain, anchor.point, request.position.into(), jump.to.into(), Passage::LandAndWater);
             corners.extend(detour.into_iter().flatten().map(|point| (point, None)));
         }
         if !jumps_from_here {

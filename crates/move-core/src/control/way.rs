@@ -12,9 +12,16 @@ const DIPS_MAX: usize = 64;
 
 /// The anchor may be a little off the client's own line, and so graze a corner that the client does not.
 /// The way is then through the claim, with an elbow if the corner is between the two.
-pub(super) fn via_claim(terrain: &dyn Terrain, anchor: Point, claimed: Point, to: Point, passage: Passage) -> Option<[Point; 2]> {
+pub(super) fn via_claim(
+    terrain: &dyn Terrain,
+    anchor: Point,
+    claimed: Point,
+    to: Point,
+    passage: Passage,
+) -> Option<[Point; 2]> {
     let elbows = [claimed, Point { x: anchor.x, ..claimed }, Point { z: anchor.z, ..claimed }];
-    let is_clear = |&elbow: &Point| terrain.is_clear(anchor, elbow, passage) && terrain.is_clear(elbow, claimed, passage);
+    let is_clear =
+        |&elbow: &Point| terrain.is_clear(anchor, elbow, passage) && terrain.is_clear(elbow, claimed, passage);
     terrain.is_clear(claimed, to, passage).then(|| elbows.into_iter().find(is_clear))?.map(|elbow| [elbow, claimed])
 }
 
@@ -71,7 +78,8 @@ impl Mover {
                 true => check_leg(terrain, leg, to, to, passage),
                 false => check_leg(terrain, leg, path.end(), to, passage),
             };
-            match (checked.is_err() && leg == 0).then(|| via_claim(terrain, path.end(), claimed, to, passage)).flatten() {
+            match (checked.is_err() && leg == 0).then(|| via_claim(terrain, path.end(), claimed, to, passage)).flatten()
+            {
                 Some(detour) => detour.into_iter().for_each(|point| draper.push(path, point, None)),
                 None => fault = fault.or(checked.err()),
             }

@@ -5,7 +5,9 @@ mod map;
 mod replay;
 mod route;
 mod serve;
+mod simulate;
 mod speeds;
+mod trace;
 
 /// A subcommand with its arguments.
 #[derive(Debug, clap::Subcommand)]
@@ -23,6 +25,10 @@ pub enum Command {
     Serve(Box<serve::Args>),
     /// Prints the speed that each gait comes to under a speed table.
     Speeds(speeds::Args),
+    /// Plays hours of a real scene, codec and clients over bad links, on a virtual clock.
+    Simulate(simulate::Args),
+    /// Runs scripted units on a real scene, and prints a JSON line for each.
+    Trace(trace::Args),
 }
 
 impl Command {
@@ -37,7 +43,9 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::Route(args) => route::run(args),
             Self::Serve(args) => serve::run(*args),
+            Self::Simulate(args) => simulate::run(args),
             Self::Speeds(args) => speeds::run(args),
+            Self::Trace(args) => trace::run(args),
         }
     }
 }

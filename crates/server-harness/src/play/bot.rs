@@ -1,0 +1,162 @@
+//! A move-client that plays by itself.
+
+use std::time::Duration;
+
+use move_client::{Client, ClientEvent, Settings};
+use move_core::{Attitude, Cause, Instant, Passage, Point, Role, State};
+use move_nav::Grid;
+use move_net::{ClientMessage, ServerMessage};
+use rand::Rng;
+use rand_pcg::Pcg64Mcg;
+
+use super::{FrameRate, Habits, Input, Style, millis_in, random};
+
+const PING_EVERY: Duration = Duration::from_secs(2);
+
+/// What a bot has done and heard so far.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct BotCounts {
+    /// Move requests sent.
+    pub requests: u64,
+    /// Routes walked to their end.
+    pub arrivals: u64,
+    /// Refusals heard, pull-backs among them.
+    pub refusals: u64,
+    /// Pull-backs heard.
+    pub pull_backs: u64,
+    /// Jumps made.
+    pub jumps: u64,
+}
+
+/// A player with no I/O. Give it the server's messages and a frame now and then, and send what it has to say.
+#[derive(Debug)]
+pub struct Bot {
+    client: Client<Grid>,
+    style: Style,
+    habits: Habits,
+    frames: FrameRate,
+    /// For jumps and changes of gait: a generator, and when the next is due.
+    antics: Option<(Pcg64Mcg, Instant)>,
+    next_ping: Instant,
+    counts: BotCounts,
+    arrival: Option<Point>,
+}
+
+impl Bot {
+    /// Bot number `index` of a seed. Even ones click and odd ones steer. With `has_antics` it also jumps and changes gait.
+    pub fn new(grid: Grid, seed: u64, index: u64, has_antics: bool) -> Self {
+        let style = Style::of(index);
+        Self {
+            client: Client::new(grid, Settings::default()),
+            style,
+            habits: Habits::new(style, random(seed, index << 8)),
+            frames: FrameRate::new(random(seed, index << 8 | 1)),
+            antics: has_antics.then(|| (random(seed, index << 8 | 2), Instant::ZERO)),
+            next_ping: Instant::MAX,
+            counts: BotCounts::default(),
+            arrival: None,
+        }
+    }
+
+    /// How long until its next frame. Each bot has its own uneven rate.
+    pub fn next_frame(&mut self) -> Duration {
+        self.frames.next_frame()
+    }
+
+    /// Takes a message that has come by `now` on its own clock.
+    pub fn receive(&mut self, now: Instant, message: &ServerMessage) {
+        self.client.advance_to(now);
+        match message {
+            ServerMessage::Welcome(_) => {
+                self.client.reconnect();
+                self.next_ping = now;
+            }
+            ServerMessage::Update(update) => self.client.handle_update(update),
+            ServerMessage::Pong(pong) => self.client.handle_round_trip(now.since(pong.sent)),
+            _ => {}
+        }
+    }
+
+    /// Plays one frame.
+    pub fn frame(&mut self, now: Instant) {
+        self.client.advance_to(now);
+        if let Some(at) = self.client.predicted_position(Role::Hero, now) {
+            self.play(now, at);
+        }
+        while let Some(event) = self.client.poll_event() {
+            match event {
+                ClientEvent::Arrived(_, _) => {
+                    self.counts.arrivals += 1;
+                    self.arrival = self.client.predicted_position(Role::Hero, now);
+                }
+                ClientEvent::Refused(..) => self.counts.refusals += 1,
+                ClientEvent::Corrected(_, Cause::PullBack) => self.counts.pull_backs += 1,
+                _ => {}
+            }
+        }
+    }
+
+    fn play(&mut self, now: Instant, at: Point) {
+        let client = &mut self.client;
+        let may_swim = client
+            .status(Role::Hero)
+            .is_some_and(|status| status.gaits.iter().any(|pace| pace.gait.attitude == Attitude::Swim));
+        let passage = if may_swim || move_core::Terrain::is_water(client.terrain(), at) {
+            Passage::LandAndWater
+        } else {
+            Passage::Land
+        };
+        let is_busy = match self.style {
+            Style::Click => client.goal(Role::Hero).is_some(),
+            Style::Joystick => client.own_pose(Role::Hero).is_some_and(|pose| pose.look.near_block),
+        };
+        // What cannot be done now is left undone, as by a player whose click misses.
+        let _ = match self.habits.input(now, client.terrain(), at, passage, is_busy) {
+            Some(Input::Click(goal)) => client.travel(Role::Hero, goal),
+            Some(Input::Stick(heading)) => client.steer(Role::Hero, heading),
+            None => Ok(()),
+        };
+        if let Some((random, due)) = self.antics.as_mut().filter(|(_, due)| *due <= now) {
+            *due = now + millis_in(random, 2000..10_000);
+            match random.random_range(0..8) {
+                0..3 => self.counts.jumps += u64::from(client.jump(Role::Hero).is_ok()),
+                3 => drop(client.set_gait(Role::Hero, State::Walk)),
+                4 => drop(client.set_gait(Role::Hero, State::Sprint)),
+                _ => drop(client.set_gait(Role::Hero, State::Run)),
+            }
+        }
+    }
+
+    /// The next message to send.
+    pub fn poll_message(&mut self) -> Option<ClientMessage> {
+        if let Some(request) = self.client.poll_request() {
+            self.counts.requests += 1;
+            return Some(ClientMessage::Request(request.into()));
+        }
+        let now = self.client.now();
+        (self.next_ping <= now).then(|| {
+            self.next_ping = now + PING_EVERY;
+            ClientMessage::Ping(now)
+        })
+    }
+
+    /// Where its prediction was in the frame of its last arrival, if that has not been taken yet.
+    pub fn take_arrival(&mut self) -> Option<Point> {
+        self.arrival.take()
+    }
+
+    /// What it has done and heard.
+    pub fn counts(&self) -> BotCounts {
+        self.counts
+    }
+
+    /// How it moves.
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Its client, to ask where things are.
+    pub fn client(&self) -> &Client<Grid> {
+        &self.client
+    }
+}

@@ -1,0 +1,206 @@
+//! What a simulation measures, tick by tick.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use hdrhistogram::Histogram;
+use move_core::{Event, EventKind, Instant, Passage, Point, PullBack, Terrain, UnitId};
+use move_nav::Grid;
+use move_scene::Scene;
+use serde::Serialize;
+
+use super::TICK;
+use super::cheat::START;
+use super::player::{Pilot, Player};
+use super::stepper::{Spot, spot_of};
+use crate::play::Director;
+
+const WINDOW_TICKS: usize = (Duration::from_secs(1).as_millis() / TICK.as_millis()) as usize;
+/// Each tick of a body's way is looked at in this many steps.
+const STEPS: u32 = 5;
+const PATH_TICKS_MAX: usize = 1200;
+const EXAMPLES_MAX: usize = 5;
+
+/// The result of a simulation. Distances are in world units.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Bots times the time simulated. Cheaters' twins do not count, here or below.
+    pub player_hours: f64,
+    /// Requests that reached the server.
+    pub requests: u64,
+    /// Pull-backs. Without a cheat, all are false.
+    pub pull_backs: u64,
+    /// Those, per player-hour.
+    pub pull_backs_per_player_hour: f64,
+    /// Every refusal, pull-backs included, by name.
+    pub refusals: BTreeMap<&'static str, u64>,
+    /// The distance from the server's unit to its player's own, at each tick in which either moves: the median.
+    pub trail_p50: f64,
+    /// The 99th percentile of the same.
+    pub trail_p99: f64,
+    /// The distance from where a bot draws another player to where the server has it at that very instant.
+    /// `None` if no client that draws others saw any.
+    pub observer_error_p99: Option<f64>,
+    /// How often observers are told of a change to a player.
+    pub updates_per_unit_second: f64,
+    /// The bytes sent to each player.
+    pub bytes_per_player_second: f64,
+    /// Looks, 100 a second at each unit, that found it in a wall.
+    pub samples_in_walls: u64,
+    /// A cheater's greatest lead over its twin: the difference in distance covered, over the running speed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gain_seconds: Option<f64>,
+    /// The most that a cheater covered in one second, over the legal distance for that second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_ratio_max: Option<f64>,
+    /// The first few pull-backs.
+    #[serde(skip)]
+    pub examples: Vec<(Instant, UnitId, PullBack)>,
+    /// For the first minute of the first two players: where the client and the server had the unit at each tick.
+    #[serde(skip)]
+    pub paths: Vec<Vec<[Spot; 2]>>,
+}
+
+/// What is kept of one player between ticks.
+#[derive(Debug, Clone, Default)]
+struct Gauge {
+    last: Option<[Spot; 2]>,
+    covered: f64,
+    legal_speed: f64,
+    /// Distance covered and legal distance in each tick of the last second.
+    window: VecDeque<[f64; 2]>,
+}
+
+#[derive(Debug)]
+pub(super) struct Meter {
+    pub(super) report: Report,
+    /// The players that count come first. Any after them are their twins, in the same order.
+    counted: usize,
+    gauges: Vec<Gauge>,
+    trail: Histogram<u64>,
+    observer_error: Histogram<u64>,
+    pub(super) updates: u64,
+    pub(super) bytes: u64,
+    ticks: usize,
+}
+
+fn distance(from: Spot, to: Spot) -> f64 {
+    f64::from(to[0] - from[0]).hypot(f64::from(to[1] - from[1]))
+}
+
+fn record(histogram: &mut Histogram<u64>, distance: f64) {
+    histogram.saturating_record((distance * 10.0).round() as u64);
+}
+
+impl Meter {
+    pub(super) fn new(counted: usize, players: usize) -> Self {
+        let histogram = || Histogram::new_with_max(1 << 40, 3).expect("three digits can be kept");
+        let report = Report { paths: vec![Vec::new(); counted.min(2)], ..Report::default() };
+        let gauges = vec![Gauge::default(); players];
+        Self {
+            report,
+            counted,
+            gauges,
+            trail: histogram(),
+            observer_error: histogram(),
+            updates: 0,
+            bytes: 0,
+            ticks: 0,
+        }
+    }
+
+    pub(super) fn count(&mut self, event: &Event) {
+        let error = match &event.kind {
+            _ if event.unit.slot as usize >= self.counted => return,
+            EventKind::Refused(error) => **error,
+            EventKind::PulledBack(pull_back) => {
+                self.report.pull_backs += 1;
+                if self.report.examples.len() < EXAMPLES_MAX {
+                    self.report.examples.push((event.at, event.unit, **pull_back));
+                }
+                pull_back.cause
+            }
+            _ => return,
+        };
+        *self.report.refusals.entry(error.code().name()).or_default() += 1;
+    }
+
+    /// After the scene has advanced.
+    pub(super) fn sample(&mut self, scene: &Scene<Grid>, players: &[Player]) {
+        self.ticks += 1;
+        let mut steps = vec![0.0; players.len()];
+        for (index, player) in players.iter().enumerate() {
+            let Some(unit) = scene.unit(player.hero) else { continue };
+            let mut before = unit.position_at(scene.now() - TICK);
+            for at in (0..STEPS).rev().map(|step| unit.position_at(scene.now() - TICK * step / STEPS)) {
+                self.report.samples_in_walls += u64::from(!scene.terrain().is_clear(at, at, Passage::LandAndWater));
+                steps[index] += std::mem::replace(&mut before, at).distance(at).to_num::<f64>();
+            }
+            self.gauges[index].covered += steps[index];
+            if index < self.counted {
+                self.sample_trail(index, player.position_at(scene.now()), unit.position());
+                self.sample_observer(scene, player);
+            }
+        }
+        for (index, twin) in players.iter().skip(self.counted).enumerate() {
+            let target = scene.unit(twin.hero).map_or(0, |twin| twin.pace().speed);
+            self.sample_race(scene.now(), index, steps[index], target.into());
+        }
+    }
+
+    fn sample_trail(&mut self, index: usize, client: Option<Spot>, server: Point) {
+        let Some(now) = client.map(|client| [client, spot_of(server)]) else { return };
+        if self.gauges[index].last.replace(now).is_some_and(|last| last != now) {
+            record(&mut self.trail, distance(now[0], now[1]));
+        }
+        if let Some(path) = self.report.paths.get_mut(index).filter(|path| path.len() < PATH_TICKS_MAX) {
+            path.push(now);
+        }
+    }
+
+    /// Takes one of the other players in view, in turn.
+    fn sample_observer(&mut self, scene: &Scene<Grid>, player: &Player) {
+        let (Pilot::Bot(bot), visible) = (&player.pilot, scene.visible(player.client)) else { return };
+        let other = visible
+            .get(self.ticks % visible.len().max(1))
+            .map(|&slot| UnitId::new(slot))
+            .filter(|&other| other != player.hero);
+        if let Some((pose, unit)) = other.and_then(|other| bot.client().pose(other).zip(scene.unit(other))) {
+            record(&mut self.observer_error, pose.position.distance(unit.position_at(player.last_frame)).to_num());
+        }
+    }
+
+    /// The legal speed is the twin's target, which has the same effects. It comes down by the unit's own ramp.
+    fn sample_race(&mut self, now: Instant, index: usize, step: f64, target: f64) {
+        let lead = (self.gauges[index].covered - self.gauges[self.counted + index].covered)
+            / f64::from(Director::RUNNER.base.a);
+        let (gauge, report) = (&mut self.gauges[index], &mut self.report);
+        let from = gauge.legal_speed.max(target);
+        let ramp_seconds = ((from - target) / f64::from(Director::RUNNER.dec)).min(TICK.as_secs_f64());
+        let to = from - f64::from(Director::RUNNER.dec) * ramp_seconds;
+        gauge.legal_speed = to;
+        gauge.window.push_back([step, to * TICK.as_secs_f64() + (from - to) * ramp_seconds / 2.0]);
+        if gauge.window.len() > WINDOW_TICKS {
+            gauge.window.pop_front();
+        }
+        if now >= START {
+            let [covered, legal] = [0, 1].map(|part| gauge.window.iter().map(|tick| tick[part]).sum::<f64>());
+            report.speed_ratio_max = Some(report.speed_ratio_max.unwrap_or(0.0).max(covered / legal));
+            report.gain_seconds = Some(report.gain_seconds.unwrap_or(0.0).max(lead));
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Report {
+        let player_seconds = (self.counted * self.ticks) as f64 * TICK.as_secs_f64();
+        let quantile = |histogram: &Histogram<u64>, share| histogram.value_at_quantile(share) as f64 / 10.0;
+        let report = &mut self.report;
+        report.player_hours = player_seconds / 3600.0;
+        report.pull_backs_per_player_hour = report.pull_backs as f64 / report.player_hours;
+        (report.trail_p50, report.trail_p99) = (quantile(&self.trail, 0.5), quantile(&self.trail, 0.99));
+        report.observer_error_p99 = (!self.observer_error.is_empty()).then(|| quantile(&self.observer_error, 0.99));
+        report.updates_per_unit_second = self.updates as f64 / player_seconds;
+        report.bytes_per_player_second = self.bytes as f64 / player_seconds;
+        self.report
+    }
+}
