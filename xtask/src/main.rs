@@ -1,6 +1,7 @@
 //! The project's own commands. Each has a file with its `Args` and its `run`.
 
 mod bench;
+mod harness;
 mod java;
 mod shell;
 
@@ -14,14 +15,20 @@ use clap::Parser;
 enum Task {
     /// Runs the benchmarks, and prints each beside its rival.
     Bench(bench::Args),
+    /// Runs a server and its bots over loopback TCP, and draws the paths walked.
+    Demo(harness::Args),
     /// Has a Java client, made from the .proto files alone, walk on the real server.
     Java(java::Args),
+    /// Runs 1,000 bots for 5 minutes beside misbehaving clients.
+    Soak(harness::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(args) => bench::run(args),
+        Task::Demo(args) => harness::demo(args),
         Task::Java(args) => java::run(args),
+        Task::Soak(args) => harness::soak(args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,6 +1,7 @@
 //! Runs Surefoot for real. The harness owns the sockets, the clock and the command line, and no rule of movement.
 
 pub mod commands;
+mod demo;
 pub mod game;
 pub mod maps;
 pub mod peer;
@@ -10,6 +11,7 @@ pub mod script;
 pub mod server;
 mod signals;
 pub mod sim;
+pub mod swarm;
 
 /// Makes room for this many sockets, as far as the system allows. Many allow only 1,024 files unless asked.
 fn raise_file_limit(sockets: u64) {

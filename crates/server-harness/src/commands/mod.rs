@@ -1,11 +1,14 @@
 //! The subcommands. Each has a file with its `Args` and its `run`.
 
+mod bots;
 mod decode;
+mod demo;
 mod map;
 mod replay;
 mod route;
 mod serve;
 mod simulate;
+mod soak;
 mod speeds;
 mod trace;
 
@@ -13,8 +16,12 @@ mod trace;
 #[derive(Debug, clap::Subcommand)]
 #[non_exhaustive]
 pub enum Command {
+    /// Runs bots against a server on loopback.
+    Bots(bots::Args),
     /// Prints what move requests hold, given one in hex on each line.
     Decode(decode::Args),
+    /// Runs a server and its bots over loopback TCP, compares the two sides, and draws the paths.
+    Demo(demo::Args),
     /// Prints a map of either format as Moving AI text.
     Map(map::Args),
     /// Plays a recording back to the bit, and explains its pull-backs.
@@ -23,6 +30,8 @@ pub enum Command {
     Route(route::Args),
     /// Runs scenes for clients over TCP and WebSocket, until Ctrl-C or SIGTERM.
     Serve(Box<serve::Args>),
+    /// Runs honest bots beside misbehaving clients, and checks that only those suffer.
+    Soak(soak::Args),
     /// Prints the speed that each gait comes to under a speed table.
     Speeds(speeds::Args),
     /// Plays hours of a real scene, codec and clients over bad links, on a virtual clock.
@@ -38,12 +47,15 @@ impl Command {
     /// Whatever stopped it, with the cause and the place.
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Bots(args) => bots::run(args),
             Self::Decode(args) => decode::run(args),
+            Self::Demo(args) => demo::run(args),
             Self::Map(args) => map::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Route(args) => route::run(args),
             Self::Serve(args) => serve::run(*args),
             Self::Simulate(args) => simulate::run(args),
+            Self::Soak(args) => soak::run(args),
             Self::Speeds(args) => speeds::run(args),
             Self::Trace(args) => trace::run(args),
         }

@@ -1,5 +1,6 @@
 //! The real server over loopback. Every wait is bounded, and no test depends on how fast the machine is.
 
+mod bots;
 mod command;
 mod game;
 mod limits;

@@ -1,0 +1,161 @@
+//! Compares where bots say that their units are with where the server has them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{self, Duration};
+
+use move_core::{Event, EventKind, Fixed, Instant, Point, StopReason, UnitId};
+use move_nav::Grid;
+use move_scene::{ClientId, Scene};
+use parking_lot::Mutex;
+
+use crate::game::Script;
+use crate::swarm::{Input, Note, NoteKind};
+
+/// Trails are counted by whole units, and any longer one as this.
+const TRAIL_MAX: usize = 100_000;
+/// The picture shows this many points of paths, and no later ones.
+const POINTS_MAX: usize = 1_000_000;
+/// With no lag the server can arrive first: a bot notices only at its next frame.
+const ARRIVAL_EARLY_MAX: Duration = Duration::from_millis(400);
+
+/// One bot's unit, as the server had it.
+#[derive(Debug)]
+pub(super) struct Walker {
+    pub(super) input: Input,
+    pub(super) path: Vec<Point>,
+    /// Where both sides say that it arrived.
+    pub(super) arrivals: Vec<Point>,
+    /// The bot's arrival and the server's, while each waits for the other.
+    claim: Option<Claim>,
+    arrival: Option<(Instant, Point)>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Claim {
+    at: Instant,
+    point: Point,
+    has_set_off_again: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    pub(super) walkers: BTreeMap<UnitId, Walker>,
+    pub(super) arrivals_confirmed: u64,
+    pub(super) arrival_gap_max: Fixed,
+    /// How often each trail was seen.
+    trail_counts: Vec<u64>,
+    point_count: usize,
+}
+
+impl Findings {
+    /// Rounded up to a whole unit. `None` if no bot moved.
+    pub(super) fn trail_percentile(&self, percent: u64) -> Option<usize> {
+        let (wanted, mut seen) = ((self.trail_counts.iter().sum::<u64>() * percent).div_ceil(100), 0);
+        self.trail_counts.iter().position(|count| {
+            seen += count;
+            seen >= wanted
+        })
+    }
+
+    fn take_note(&mut self, at: Instant, note: &Note, on_server: Point) {
+        let new = || Walker { input: note.input, path: Vec::new(), arrivals: Vec::new(), claim: None, arrival: None };
+        let walker = self.walkers.entry(note.unit).or_insert_with(new);
+        match note.kind {
+            NoteKind::Arrived => walker.claim = Some(Claim { at, point: note.position, has_set_off_again: false }),
+            NoteKind::Moving => {
+                walker.claim.iter_mut().for_each(|claim| claim.has_set_off_again = true);
+                let trail = note.position.distance(on_server).ceil().saturating_to_num::<usize>().min(TRAIL_MAX);
+                self.trail_counts.resize(self.trail_counts.len().max(trail + 1), 0);
+                self.trail_counts[trail] += 1;
+            }
+        }
+        if self.point_count < POINTS_MAX {
+            self.point_count += 1;
+            walker.path.push(on_server);
+        }
+        self.match_arrivals(note.unit);
+    }
+
+    fn take_event(&mut self, event: &Event) {
+        let Some(walker) = self.walkers.get_mut(&event.unit) else { return };
+        match event.kind {
+            EventKind::Arrived { point, .. } => walker.arrival = Some((event.at, point)),
+            // The next trip reached the server before the last one ended there, so the server will not say that it did.
+            EventKind::Stopped { reason: StopReason::Replaced, .. } => {
+                _ = walker.claim.take_if(|it| it.has_set_off_again)
+            }
+            _ => return,
+        }
+        self.match_arrivals(event.unit);
+    }
+
+    fn match_arrivals(&mut self, unit: UnitId) {
+        let Some(walker) = self.walkers.get_mut(&unit) else { return };
+        let (Some(claim), Some((at, point))) = (walker.claim, walker.arrival) else { return };
+        walker.arrival = None;
+        if at + ARRIVAL_EARLY_MAX >= claim.at {
+            walker.claim = None;
+            self.arrivals_confirmed += 1;
+            self.arrival_gap_max = self.arrival_gap_max.max(point.distance(claim.point));
+            if self.point_count < POINTS_MAX {
+                walker.path.push(point);
+                walker.arrivals.push(point);
+            }
+        }
+    }
+}
+
+/// The bots hand it their notes, and the scene runs it as its script.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Referee {
+    notes: Arc<Mutex<Vec<(Instant, Note)>>>,
+    pub(super) findings: Arc<Mutex<Findings>>,
+}
+
+impl Referee {
+    /// `epoch` is zero on the server's clock.
+    pub(super) fn hand_in(&self, note: Note, epoch: time::Instant) {
+        self.notes.lock().push((Instant::ZERO + note.at.duration_since(epoch), note));
+    }
+}
+
+impl Script for Referee {
+    fn tick(&mut self, scene: &mut Scene<Grid>, events: &[Event], _: &mut Vec<(ClientId, Vec<u8>)>) {
+        let due: Vec<_> = self.notes.lock().extract_if(.., |(at, _)| *at <= scene.now()).collect();
+        let mut findings = self.findings.lock();
+        for (at, note) in due {
+            if let Some(unit) = scene.unit(note.unit) {
+                findings.take_note(at, &note, unit.position_at(at));
+            }
+        }
+        events.iter().for_each(|event| findings.take_event(event));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use move_core::{Move, Rules};
+    use move_scene::Unit;
+
+    use super::*;
+
+    #[test]
+    fn a_bot_that_disagrees_with_the_server_shows_in_both_figures() {
+        let (mut scene, mut referee) = (Scene::new(Grid::new(20, 20).unwrap(), Rules::default()), Referee::default());
+        let unit = scene.spawn(Unit::at([100, 0, 100]).with_speed(600)).unwrap();
+        scene.command(unit, Move::to([700, 0, 100])).unwrap();
+        let epoch = time::Instant::now();
+        for (millis, kind, x) in [(500, NoteKind::Moving, 430), (900, NoteKind::Arrived, 707)] {
+            let (at, position) = (epoch + Duration::from_millis(millis), Point::new(x, 0, 100));
+            referee.hand_in(Note { at, unit, input: Input::Click, kind, position }, epoch);
+        }
+        for _ in 0..30 {
+            scene.advance(Duration::from_millis(50));
+            let events: Vec<_> = scene.drain_events().collect();
+            referee.tick(&mut scene, &events, &mut Vec::new());
+        }
+        let findings = referee.findings.lock();
+        assert_eq!((findings.trail_percentile(99), findings.arrival_gap_max), (Some(30), 7.into()));
+    }
+}
