@@ -26,6 +26,9 @@ pub struct Args {
     /// The server's join token.
     #[arg(long, env = "SUREFOOT_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Also jump and change gait.
+    #[arg(long)]
+    antics: bool,
     /// Decides what the bots do.
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -42,6 +45,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let grid = args.map_flags.load(args.map.as_deref())?;
     let mut swarm = args.link.swarm(args.server, args.bots, args.seconds);
     (swarm.scenes, swarm.token, swarm.seed) = (args.scenes, args.token.unwrap_or_default(), args.seed);
+    swarm.has_antics = args.antics;
     let tally = swarm.run(&grid, |_| ())?;
     println!("{}", if args.json { serde_json::to_string(&tally)? } else { tally.to_string() });
     tally.check_connections()

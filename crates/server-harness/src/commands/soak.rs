@@ -37,6 +37,9 @@ pub struct Args {
     /// How long they play. Memory is judged from 120 up.
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u32).range(3..=86_400))]
     seconds: u32,
+    /// Record the run, so that `replay` can explain a pull-back.
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print the summary as one JSON line.
     #[arg(long)]
     json: bool,
@@ -126,8 +129,8 @@ fn start_server(args: &Args) -> anyhow::Result<(ServerProcess, SocketAddr, Socke
     let mut command = Command::new(env::current_exe()?);
     command.args(["serve", "--log", "warn", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--seconds"]);
     command.arg((args.seconds + SPARE_SECONDS).to_string()).env_remove("SUREFOOT_TOKEN").stdout(Stdio::piped());
-    if let Some(map) = &args.map {
-        command.arg("--map").arg(map);
+    for (flag, path) in [("--map", &args.map), ("--record", &args.record)] {
+        command.args(path.iter().flat_map(|path| [flag.as_ref(), path.as_os_str()]));
     }
     let mut server = ServerProcess(command.spawn().context("cannot start the server")?);
     let mut lines = BufReader::new(server.0.stdout.take().context("the server has no output")?).lines();

@@ -8,7 +8,7 @@ use move_nav::{Grid, Surface};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use super::referee::Walker;
-use crate::swarm::Input;
+use crate::play::Style;
 
 /// The longer side is about this many pixels.
 const SIDE: f32 = 1280.0;
@@ -59,7 +59,7 @@ pub(super) fn draw<'a>(file: &Path, grid: &Grid, walkers: impl Iterator<Item = &
             if line.is_empty() { line.move_to(x, y) } else { line.line_to(x, y) }
         }
         if let Some(line) = line.finish() {
-            let colour = if walker.input == Input::Click { CLICK } else { JOYSTICK };
+            let colour = if walker.style == Style::Click { CLICK } else { JOYSTICK };
             picture.stroke_path(&line, &paint(colour, true), &stroke, Transform::identity(), None);
         }
         walker.arrivals.iter().map(pixel).for_each(|(x, y)| dots.push_circle(x, y, 2.6));

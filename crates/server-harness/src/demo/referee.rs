@@ -1,6 +1,6 @@
 //! Compares where bots say that their units are with where the server has them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::{self, Duration};
 
@@ -9,8 +9,9 @@ use move_nav::Grid;
 use move_scene::{ClientId, Scene};
 use parking_lot::Mutex;
 
-use crate::game::Script;
-use crate::swarm::{Input, Note, NoteKind};
+use crate::game::Plugin;
+use crate::play::Style;
+use crate::swarm::{Note, NoteKind};
 
 /// Trails are counted by whole units, and any longer one as this.
 const TRAIL_MAX: usize = 100_000;
@@ -22,12 +23,12 @@ const ARRIVAL_EARLY_MAX: Duration = Duration::from_millis(400);
 /// One bot's unit, as the server had it.
 #[derive(Debug)]
 pub(super) struct Walker {
-    pub(super) input: Input,
+    pub(super) style: Style,
     pub(super) path: Vec<Point>,
     /// Where both sides say that it arrived.
     pub(super) arrivals: Vec<Point>,
-    /// The bot's arrival and the server's, while each waits for the other.
-    claim: Option<Claim>,
+    /// The bot's arrivals and the server's last, while they wait for each other.
+    claims: VecDeque<Claim>,
     arrival: Option<(Instant, Point)>,
 }
 
@@ -59,12 +60,18 @@ impl Findings {
     }
 
     fn take_note(&mut self, at: Instant, note: &Note, on_server: Point) {
-        let new = || Walker { input: note.input, path: Vec::new(), arrivals: Vec::new(), claim: None, arrival: None };
+        let new = || Walker {
+            style: note.style,
+            path: Vec::new(),
+            arrivals: Vec::new(),
+            claims: VecDeque::new(),
+            arrival: None,
+        };
         let walker = self.walkers.entry(note.unit).or_insert_with(new);
         match note.kind {
-            NoteKind::Arrived => walker.claim = Some(Claim { at, point: note.position, has_set_off_again: false }),
+            NoteKind::Arrived => walker.claims.push_back(Claim { at, point: note.position, has_set_off_again: false }),
             NoteKind::Moving => {
-                walker.claim.iter_mut().for_each(|claim| claim.has_set_off_again = true);
+                walker.claims.iter_mut().for_each(|claim| claim.has_set_off_again = true);
                 let trail = note.position.distance(on_server).ceil().saturating_to_num::<usize>().min(TRAIL_MAX);
                 self.trail_counts.resize(self.trail_counts.len().max(trail + 1), 0);
                 self.trail_counts[trail] += 1;
@@ -83,7 +90,7 @@ impl Findings {
             EventKind::Arrived { point, .. } => walker.arrival = Some((event.at, point)),
             // The next trip reached the server before the last one ended there, so the server will not say that it did.
             EventKind::Stopped { reason: StopReason::Replaced, .. } => {
-                _ = walker.claim.take_if(|it| it.has_set_off_again)
+                _ = walker.claims.pop_front_if(|it| it.has_set_off_again)
             }
             _ => return,
         }
@@ -92,10 +99,10 @@ impl Findings {
 
     fn match_arrivals(&mut self, unit: UnitId) {
         let Some(walker) = self.walkers.get_mut(&unit) else { return };
-        let (Some(claim), Some((at, point))) = (walker.claim, walker.arrival) else { return };
+        let (Some(claim), Some((at, point))) = (walker.claims.front().copied(), walker.arrival) else { return };
         walker.arrival = None;
         if at + ARRIVAL_EARLY_MAX >= claim.at {
-            walker.claim = None;
+            walker.claims.pop_front();
             self.arrivals_confirmed += 1;
             self.arrival_gap_max = self.arrival_gap_max.max(point.distance(claim.point));
             if self.point_count < POINTS_MAX {
@@ -106,7 +113,7 @@ impl Findings {
     }
 }
 
-/// The bots hand it their notes, and the scene runs it as its script.
+/// The bots hand it their notes, and the scene runs it as its plugin.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Referee {
     notes: Arc<Mutex<Vec<(Instant, Note)>>>,
@@ -120,7 +127,7 @@ impl Referee {
     }
 }
 
-impl Script for Referee {
+impl Plugin for Referee {
     fn tick(&mut self, scene: &mut Scene<Grid>, events: &[Event], _: &mut Vec<(ClientId, Vec<u8>)>) {
         let due: Vec<_> = self.notes.lock().extract_if(.., |(at, _)| *at <= scene.now()).collect();
         let mut findings = self.findings.lock();
@@ -148,7 +155,7 @@ mod tests {
         let epoch = time::Instant::now();
         for (millis, kind, x) in [(500, NoteKind::Moving, 430), (900, NoteKind::Arrived, 707)] {
             let (at, position) = (epoch + Duration::from_millis(millis), Point::new(x, 0, 100));
-            referee.hand_in(Note { at, unit, input: Input::Click, kind, position }, epoch);
+            referee.hand_in(Note { at, unit, style: Style::Click, kind, position }, epoch);
         }
         for _ in 0..30 {
             scene.advance(Duration::from_millis(50));

@@ -8,28 +8,17 @@ use std::path::PathBuf;
 use std::{mem, str};
 
 use anyhow::Context;
-use move_core::{
-    Event, EventKind, Grants, Instant, MoveError, Mover, Passage, Point, RefusalCode, Request, Role, UnitId, Wander,
-};
+use move_core::{Event, EventKind, Grants, Instant, MoveError, Mover, RefusalCode, Request, Role};
 use move_nav::Grid;
-use move_scene::{ClientId, Keep, Scene, SceneError, Sight, Unit};
-use rand_core::{RngCore, SeedableRng};
-use rand_pcg::Pcg64Mcg;
+use move_scene::{ClientId, Keep, Scene, SceneError, Sight};
 
+use crate::play::{Director, Tag};
 use crate::server::{PlayerId, Post, World};
 use recorder::Recorder;
 pub use settings::Settings;
 
-/// The tag of a player's unit.
-pub const HERO_TAG: u32 = 0;
-/// The tag of a wandering unit.
-pub const NPC_TAG: u32 = 1;
-
-const NPC_SPEED: i32 = 250;
-const WANDER_RADIUS_CELLS: u32 = 10;
-
 /// Adds to the game of one scene. It runs on that scene's thread, and what it does to the scene is recorded.
-pub trait Script: Send {
+pub trait Plugin: Send {
     /// A player's game message, whose bytes are unchecked. What it returns is sent back.
     fn game_message(&mut self, _scene: &mut Scene<Grid>, _from: ClientId, _bytes: &[u8]) -> Option<Vec<u8>> {
         None
@@ -40,30 +29,29 @@ pub trait Script: Send {
 }
 
 /// Adds nothing.
-impl Script for () {}
+impl Plugin for () {}
 
-/// A world for each scene of `settings`, each with the script that `script` makes from its number.
+/// A world for each scene of `settings`, each with the plugin that `plugin` makes from its number.
 ///
-/// A player who sends the game message `scene N` is handed to that scene in mid-move. Other game messages go to the script.
+/// A player who sends the game message `scene N` is handed to that scene in mid-move. Other game messages go to the plugin.
 ///
 /// # Errors
-/// If a setting is wrong, or the map has no land.
-pub fn worlds<S: Script + 'static>(
+/// If a setting is wrong, or the map has no ground.
+pub fn worlds<P: Plugin + 'static>(
     grid: &Grid,
     settings: &Settings,
-    mut script: impl FnMut(u32) -> S,
+    mut plugin: impl FnMut(u32) -> P,
 ) -> anyhow::Result<Vec<Box<dyn World>>> {
     settings.validate()?;
-    (0..settings.scenes).map(|number| Ok(Box::new(Game::new(grid, settings, number, script(number))?) as _)).collect()
+    (0..settings.scenes).map(|number| Ok(Box::new(Game::new(grid, settings, number, plugin(number))?) as _)).collect()
 }
 
-struct Game<S> {
+struct Game<P> {
     scene: Scene<Grid>,
-    script: S,
+    plugin: P,
     number: u32,
     settings: Settings,
-    land: Vec<Point>,
-    random: Pcg64Mcg,
+    director: Director,
     clients: HashMap<PlayerId, ClientId>,
     players: HashMap<ClientId, PlayerId>,
     /// Those who asked for another scene during this tick.
@@ -74,17 +62,14 @@ struct Game<S> {
     recorder: Option<Recorder>,
 }
 
-impl<S> Game<S> {
-    fn new(grid: &Grid, settings: &Settings, number: u32, script: S) -> anyhow::Result<Self> {
-        let land =
-            grid.cells().filter(|&(_, surface)| surface.is_open_to(Passage::Land)).map(|(cell, _)| grid.centre(cell));
+impl<P> Game<P> {
+    fn new(grid: &Grid, settings: &Settings, number: u32, plugin: P) -> anyhow::Result<Self> {
         let mut game = Self {
-            scene: Scene::new(grid.clone(), settings.rules()?),
-            script,
+            scene: Director::scene(grid.clone(), settings.rules()?),
+            plugin,
             number,
             settings: settings.clone(),
-            land: land.collect(),
-            random: Pcg64Mcg::seed_from_u64(settings.seed.wrapping_add(number.into())),
+            director: Director::new(grid, settings.seed.wrapping_add(number.into()))?,
             clients: HashMap::new(),
             players: HashMap::new(),
             departures: Vec::new(),
@@ -93,26 +78,22 @@ impl<S> Game<S> {
             not_controlled_count: 0,
             recorder: None,
         };
-        anyhow::ensure!(!game.land.is_empty(), "the map has no land");
         let mut sight = Sight::default();
         sight.radius = settings.view_radius;
         game.scene.set_sight(sight)?;
-        for _ in 0..settings.npcs {
-            let home = game.any_land();
-            let npc = game.scene.spawn(Unit::at(home).with_speed(NPC_SPEED).with_tag(NPC_TAG))?;
-            game.scene
-                .command(npc, Wander::new(home, WANDER_RADIUS_CELLS * grid.cell_size(), game.random.next_u64()))?;
-        }
+        game.director.add_npcs(&mut game.scene, settings.npcs as usize)?;
         Ok(game)
     }
 
-    fn any_land(&mut self) -> Point {
-        self.land[(self.random.next_u64() % self.land.len() as u64) as usize]
-    }
-
-    fn new_hero(&mut self) -> anyhow::Result<UnitId> {
-        let hero = Unit::at(self.any_land()).with_speed(self.settings.speed as i32).with_grants(Grants::athlete());
-        Ok(self.scene.spawn(hero.with_tag(HERO_TAG))?)
+    fn give_hero(&mut self, client: ClientId, saved: Option<&[u8]>) -> anyhow::Result<()> {
+        if let Some(saved) = saved {
+            let hero = self.scene.adopt(Mover::restore(saved)?, Tag::Player as u32)?;
+            self.scene.give_control(client, Role::Hero, hero)?;
+        } else {
+            let spot = self.director.spot();
+            self.director.add_hero(&mut self.scene, client, spot, Grants::athlete())?;
+        }
+        Ok(())
     }
 
     /// Takes a player out. Returns its hero as it was, in mid-move or not.
@@ -130,7 +111,7 @@ impl<S> Game<S> {
     }
 }
 
-impl<S: Script> World for Game<S> {
+impl<P: Plugin> World for Game<P> {
     fn start(&mut self) -> anyhow::Result<()> {
         if let Some(path) = self.record_path() {
             self.recorder = Some(Recorder::create(&path)?);
@@ -140,12 +121,8 @@ impl<S: Script> World for Game<S> {
     }
 
     fn join(&mut self, player: PlayerId, luggage: Option<&[u8]>) -> anyhow::Result<()> {
-        let hero = match luggage {
-            Some(saved) => self.scene.adopt(Mover::restore(saved)?, HERO_TAG)?,
-            None => self.new_hero()?,
-        };
-        let client = self.scene.connect().inspect_err(|_| _ = self.scene.despawn(hero))?;
-        self.scene.give_control(client, Role::Hero, hero)?;
+        let client = self.scene.connect()?;
+        self.give_hero(client, luggage).inspect_err(|_| _ = self.scene.disconnect(client))?;
         self.clients.insert(player, client);
         self.players.insert(client, player);
         if self.recorder.is_some() {
@@ -180,7 +157,7 @@ impl<S: Script> World for Game<S> {
             }
             Some(_) => {}
             None => {
-                self.outgoing.extend(self.script.game_message(&mut self.scene, client, bytes).map(|it| (client, it)))
+                self.outgoing.extend(self.plugin.game_message(&mut self.scene, client, bytes).map(|it| (client, it)))
             }
         }
     }
@@ -189,7 +166,7 @@ impl<S: Script> World for Game<S> {
         self.scene.advance_to(now);
         self.events.clear();
         self.events.extend(self.scene.drain_events());
-        self.script.tick(&mut self.scene, &self.events, &mut self.outgoing);
+        self.plugin.tick(&mut self.scene, &self.events, &mut self.outgoing);
         for event in &self.events {
             match &event.kind {
                 EventKind::Refused(error) => post.count_refusal(error.code()),
@@ -232,7 +209,7 @@ impl<S: Script> World for Game<S> {
     }
 }
 
-impl<S> Drop for Game<S> {
+impl<P> Drop for Game<P> {
     fn drop(&mut self) {
         if let Some(recorder) = self.recorder.take() {
             recorder.finish(self.scene.stop_recording());

@@ -17,8 +17,6 @@ pub struct Settings {
     pub scenes: u32,
     /// Wandering units in each scene. Default 0.
     pub npcs: u32,
-    /// A player's running speed, in units per second. Default 600.
-    pub speed: u32,
     /// How far a player sees. Default 3,000.
     pub view_radius: u32,
     /// How strictly players are judged: one of [`Rules::PRESETS`]. Default `default`.
@@ -37,7 +35,6 @@ impl Default for Settings {
             map: None,
             scenes: 1,
             npcs: 0,
-            speed: 600,
             view_radius: 3000,
             preset: "default".to_owned(),
             observe_only: false,
@@ -56,7 +53,6 @@ impl Settings {
         let ranges = [
             ("scenes", self.scenes, 1, 256),
             ("npcs", self.npcs, 0, 1_000_000),
-            ("speed", self.speed, 1, 100_000),
             ("view_radius", self.view_radius, 0, 1_000_000_000),
         ];
         for (key, value, low, high) in ranges {

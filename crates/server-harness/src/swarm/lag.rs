@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use rand_core::RngCore;
+use rand::Rng;
 use tokio::time::Instant;
 
 /// One direction of a link. What waits in it is bounded by the sender's rate times the delay.
@@ -19,8 +19,8 @@ impl<T> Lag<T> {
         Self { delay, jitter, waiting: VecDeque::new() }
     }
 
-    pub(super) fn push(&mut self, now: Instant, item: T, random: &mut impl RngCore) {
-        let spread = Duration::from_micros(random.next_u64() % (2 * self.jitter.as_micros() as u64 + 1));
+    pub(super) fn push(&mut self, now: Instant, item: T, random: &mut impl Rng) {
+        let spread = random.random_range(Duration::ZERO..=2 * self.jitter);
         self.waiting.push_back((now + (self.delay + spread).saturating_sub(self.jitter), item));
     }
 

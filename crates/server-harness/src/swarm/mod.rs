@@ -1,8 +1,7 @@
 //! Many bots over real TCP, on one thread. Half click and half steer.
 
-mod bot;
 mod lag;
-mod whim;
+mod session;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -18,8 +17,8 @@ use move_nav::Grid;
 use serde::Serialize;
 use tokio::time::{Instant, interval_at};
 
-use bot::Bot;
-pub use whim::Input;
+use crate::play::Style;
+use session::Session;
 
 const READ_BYTES: usize = 64 << 10;
 
@@ -61,6 +60,8 @@ pub struct Swarm {
     pub scenes: u32,
     /// Decides what they do, though not when their packets arrive. Default 1.
     pub seed: u64,
+    /// They also jump and change gait. Default false.
+    pub has_antics: bool,
     /// Print the tally to standard error now and then. Default false.
     pub shows_progress: bool,
 }
@@ -118,7 +119,7 @@ pub struct Note {
     /// The unit.
     pub unit: UnitId,
     /// How the bot is played.
-    pub input: Input,
+    pub style: Style,
     /// What the unit is doing.
     pub kind: NoteKind,
     /// Where it is.
@@ -149,7 +150,18 @@ impl Swarm {
     /// Bots with no lag.
     pub fn new(server: SocketAddr, bots: u32, duration: Duration) -> Self {
         let (delay, jitter, token) = Default::default();
-        Self { server, bots, duration, delay, jitter, token, scenes: 1, seed: 1, shows_progress: false }
+        Self {
+            server,
+            bots,
+            duration,
+            delay,
+            jitter,
+            token,
+            scenes: 1,
+            seed: 1,
+            has_antics: false,
+            shows_progress: false,
+        }
     }
 
     /// Plays on the calling thread until the time is up. `grid` must be the server's.
@@ -164,7 +176,7 @@ impl Swarm {
         let run = Run { swarm: self, grid, on_note: &on_note, start, end, tally, buffer };
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             // The bots are one task. Its share of the runtime must not run out in the middle of a round of them.
-            let bots = (0..self.bots).map(|number| Bot::new(&run, number).play()).collect::<FuturesUnordered<_>>();
+            let bots = (0..self.bots).map(|number| Session::new(&run, number).play()).collect::<FuturesUnordered<_>>();
             tokio::select! {
                 () = tokio::task::coop::unconstrained(bots.collect::<()>()) => {}
                 () = run.show_progress(), if self.shows_progress => {}

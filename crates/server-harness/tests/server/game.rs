@@ -10,9 +10,9 @@ use server_harness::server::{Server, Settings};
 use crate::probe::{TICK_MS, expect_metric, join, order};
 use crate::sessions::resume;
 
-fn start(speed: u32) -> Server {
+fn start() -> Server {
     let (mut settings, mut game) = (Settings::on_any_port(), game::Settings::default());
-    (settings.tick_ms, game.scenes, game.speed) = (TICK_MS, 2, speed);
+    (settings.tick_ms, game.scenes) = (TICK_MS, 2);
     Server::start(settings, game::worlds(&Grid::new(20, 20).unwrap(), &game, |_| ()).unwrap(), Vec::new()).unwrap()
 }
 
@@ -40,14 +40,15 @@ fn sighting_bound_for(peer: &mut Peer, goal: [i32; 3]) -> Sighting {
 
 #[test]
 fn a_moving_player_goes_on_moving_in_the_next_scene() {
-    // So slow that the walk outlasts the test.
-    let (server, goal) = (start(10), [999, 0, 1001]);
+    // A minute long, so that it outlasts the test.
+    let (server, goal) = (start(), [999, 0, 1001]);
+    let path: Vec<_> = (1..=20).map(|leg| [50 + leg % 2 * 1900, 0, 90 * leg]).chain([goal]).collect();
     let mut there = Join::default();
     there.scene = 1;
     let (mut greeter, _) = Peer::join(server.addresses().listen, there).unwrap();
     let ((mut walker, _), (mut watcher, _)) = (join(&server), join(&server));
     let from = correction(&mut walker).movement.from;
-    walker.send(Request::run(from, &[[1, 0, 1], [1999, 0, 1], goal])).unwrap();
+    walker.send(Request::run(from, &path)).unwrap();
     let before = sighting_bound_for(&mut watcher, goal);
 
     order(&mut walker, "scene 1");
@@ -55,15 +56,16 @@ fn a_moving_player_goes_on_moving_in_the_next_scene() {
     let has_left = |message: &_| matches!(message, ServerMessage::Update(update) if update.left == [before.unit.slot]);
     watcher.wait_for(|message| has_left(message).then_some(())).unwrap();
     let (own, after) = (correction(&mut walker), sighting_bound_for(&mut greeter, goal));
-    assert!(matches!(own.movement.course, Course::Walk(walk) if walk.path.last() == Some(&goal)));
-    assert!(move_core::Point::from(after.movement.from).distance(from.into()) < 300);
+    for course in [own.movement.course, after.movement.course] {
+        assert!(matches!(&course, Course::Walk(walk) if path.ends_with(&walk.path)), "{course:?}");
+    }
     expect_metric(&server, "surefoot_units{scene=\"1\"}", 2);
     expect_metric(&server, "surefoot_pull_backs_total", 0);
 }
 
 #[test]
 fn a_player_who_comes_back_is_told_everything_again() {
-    let server = start(600);
+    let server = start();
     let ((mut first, welcome), _other) = (join(&server), join(&server));
     let place = correction(&mut first).movement.from;
     drop(first);
@@ -78,7 +80,7 @@ fn a_player_who_comes_back_is_told_everything_again() {
 
 #[test]
 fn refusals_reach_the_client_and_the_metrics() {
-    let server = start(600);
+    let server = start();
     let (mut peer, _) = join(&server);
     let from = correction(&mut peer).movement.from;
     let mut for_a_pet = Request::stop(from);

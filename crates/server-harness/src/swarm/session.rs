@@ -1,25 +1,21 @@
-//! One bot: a real client on a real socket, behind a lagged link, at its own uneven frame rate.
+//! One bot on a real socket, behind a lagged link.
 
 use std::io;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use move_client::{Client, ClientEvent};
-use move_core::{Cause, Role, UnitId};
-use move_nav::Grid;
+use move_core::{Point, Role};
 use move_net::{ClientMessage, Framer, Goodbye, Join, Reason, ServerMessage};
-use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::lag::Lag;
-use super::whim::{Input, Whim, within};
 use super::{Note, NoteKind, Run};
 use crate::peer::FRAME_BYTES_MAX;
+use crate::play::{self, Bot};
 
-const PING_EVERY: Duration = Duration::from_secs(2);
 /// For a connection, a write, or any word from the server.
 const PATIENCE: Duration = Duration::from_secs(15);
 const RECONNECTS_MAX: u32 = 3;
@@ -28,20 +24,15 @@ const RECONNECT_PAUSE: Duration = Duration::from_millis(500);
 const NOTE_EVERY: Duration = Duration::from_millis(40);
 /// Bots join at this rate, and not all at one instant.
 const JOIN_EVERY: Duration = Duration::from_millis(1);
-/// From 144 down to 20 frames a second.
-const FRAME_MICROS: std::ops::Range<u32> = 6_944..50_000;
-/// One frame in this many takes five times as long.
-const HITCH_ONE_IN: u32 = 200;
+/// Sets the link's stream of random numbers apart from those of the bot.
+const LINK_STREAM: u64 = 0xff;
 
-pub(super) struct Bot<'a> {
+pub(super) struct Session<'a> {
     run: &'a Run<'a>,
     number: u32,
-    client: Client<Grid>,
-    whim: Whim,
+    bot: Bot,
     random: Pcg64Mcg,
     join: Join,
-    unit: Option<UnitId>,
-    frame_micros: u32,
     /// When it last noted its position, if it has moved ever since.
     noted_at: Option<Instant>,
 }
@@ -50,25 +41,15 @@ pub(super) struct Bot<'a> {
 struct Link {
     up: Lag<ClientMessage>,
     down: Lag<ServerMessage>,
-    ping_at: Instant,
 }
 
-impl<'a> Bot<'a> {
+impl<'a> Session<'a> {
     pub(super) fn new(run: &'a Run<'a>, number: u32) -> Self {
-        let mut random = Pcg64Mcg::seed_from_u64(run.swarm.seed.rotate_left(32) ^ u64::from(number));
-        let mut join = Join::default();
-        (join.token, join.scene) = (run.swarm.token.clone(), number / 2 % run.swarm.scenes.max(1));
-        Self {
-            run,
-            number,
-            client: Client::new(run.grid.clone(), move_client::Settings::default()),
-            whim: Whim::new(if number.is_multiple_of(2) { Input::Click } else { Input::Joystick }, &mut random),
-            frame_micros: within(&mut random, FRAME_MICROS),
-            random,
-            join,
-            unit: None,
-            noted_at: None,
-        }
+        let (swarm, mut join) = (run.swarm, Join::default());
+        (join.token, join.scene) = (swarm.token.clone(), number / 2 % swarm.scenes.max(1));
+        let bot = Bot::new(run.grid.clone(), swarm.seed, number.into(), swarm.has_antics);
+        let random = play::random(swarm.seed, u64::from(number) << 8 | LINK_STREAM);
+        Self { run, number, bot, random, join, noted_at: None }
     }
 
     /// Plays until the run ends. Once it has a session, it comes back after a lost connection.
@@ -98,7 +79,7 @@ impl<'a> Bot<'a> {
 
         let (mut frame_at, mut framer, mut bytes) = (Instant::now(), Framer::new(FRAME_BYTES_MAX), Vec::new());
         let (up, down) = (Lag::new(swarm.delay, swarm.jitter), Lag::new(swarm.delay, swarm.jitter));
-        let (mut link, mut heard_at) = (Link { up, down, ping_at: frame_at }, frame_at);
+        let (mut link, mut heard_at) = (Link { up, down }, frame_at);
         link.up.push(frame_at, ClientMessage::Join(self.join.clone()), &mut self.random);
         while frame_at < end {
             tokio::select! {
@@ -114,9 +95,7 @@ impl<'a> Bot<'a> {
             }
             if now >= frame_at {
                 self.frame(&mut link, now);
-                let hitch = if within(&mut self.random, 0..HITCH_ONE_IN) == 0 { 5 } else { 1 };
-                let micros = within(&mut self.random, self.frame_micros * 2 / 3..self.frame_micros * 4 / 3);
-                frame_at = now + Duration::from_micros((hitch * micros).into());
+                frame_at = now + self.bot.next_frame();
             }
             bytes.clear();
             while let Some(message) = link.up.pop(now) {
@@ -153,61 +132,49 @@ impl<'a> Bot<'a> {
     }
 
     fn frame(&mut self, link: &mut Link, now: Instant) {
+        let (own_now, before) = (move_core::Instant::ZERO + (now - self.run.start), self.bot.counts());
         let mut tally = self.run.tally.borrow_mut();
-        self.client.advance_to(move_core::Instant::ZERO + (now - self.run.start));
         while let Some(message) = link.down.pop(now) {
-            match message {
+            match &message {
                 ServerMessage::Welcome(welcome) => {
-                    tally.bots += u64::from(self.join.session.replace(welcome.session).is_none());
-                    self.client.reconnect();
+                    tally.bots += u64::from(self.join.session.replace(welcome.session).is_none())
                 }
-                ServerMessage::Update(update) => self.client.handle_update(&update),
-                ServerMessage::Pong(pong) => self.client.handle_round_trip(self.client.now().since(pong.sent)),
                 ServerMessage::Complaint(_) => tally.refusals += 1,
                 _ => {}
             }
+            self.bot.receive(own_now, &message);
         }
-        while let Some(event) = self.client.poll_event() {
-            match event {
-                ClientEvent::Spawned(Role::Hero, unit) => self.unit = Some(unit),
-                ClientEvent::Refused(..) => tally.refusals += 1,
-                ClientEvent::Corrected(_, Cause::PullBack) => tally.pull_backs += 1,
-                ClientEvent::Arrived(_, point) => {
-                    tally.arrivals += 1;
-                    self.note(now, NoteKind::Arrived, point);
-                }
-                _ => {}
-            }
+        self.bot.frame(own_now);
+        while let Some(message) = self.bot.poll_message() {
+            link.up.push(now, message, &mut self.random);
         }
 
-        self.whim.play(&mut self.client, &mut self.random);
-        while let Some(request) = self.client.poll_request() {
-            tally.requests += 1;
-            link.up.push(now, request.into(), &mut self.random);
-        }
-        if now >= link.ping_at {
-            link.ping_at = now + PING_EVERY;
-            link.up.push(now, ClientMessage::Ping(self.client.now()), &mut self.random);
-        }
-        self.note_motion(now);
+        let after = self.bot.counts();
+        tally.requests += after.requests - before.requests;
+        tally.arrivals += after.arrivals - before.arrivals;
+        tally.refusals += after.refusals - before.refusals;
+        tally.pull_backs += after.pull_backs - before.pull_backs;
+        self.take_notes(now);
     }
 
-    fn note_motion(&mut self, now: Instant) {
-        let is_moving = self.client.goal(Role::Hero).is_some()
-            || self.client.own_pose(Role::Hero).is_some_and(|pose| pose.speed > 0);
-        match self.client.predicted_position(Role::Hero, self.client.now()).filter(|_| is_moving) {
+    fn take_notes(&mut self, now: Instant) {
+        let (arrival, client) = (self.bot.take_arrival(), self.bot.client());
+        let Some(pose) = client.own_pose(Role::Hero) else { return };
+        let note = |kind, position: Point| {
+            (self.run.on_note)(Note { at: now.into_std(), unit: pose.unit, style: self.bot.style(), kind, position });
+        };
+        if let Some(point) = arrival {
+            note(NoteKind::Arrived, point);
+            self.noted_at = None;
+        }
+        let is_moving = pose.speed > 0 || client.goal(Role::Hero).is_some();
+        match client.predicted_position(Role::Hero, client.now()).filter(|_| is_moving) {
             None => self.noted_at = None,
             Some(_) if self.noted_at.is_some_and(|noted_at| now - noted_at < NOTE_EVERY) => {}
             Some(position) => {
                 self.noted_at = Some(now);
-                self.note(now, NoteKind::Moving, position);
+                note(NoteKind::Moving, position);
             }
-        }
-    }
-
-    fn note(&self, at: Instant, kind: NoteKind, position: move_core::Point) {
-        if let Some(unit) = self.unit {
-            (self.run.on_note)(Note { at: at.into_std(), unit, input: self.whim.input, kind, position });
         }
     }
 }
