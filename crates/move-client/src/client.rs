@@ -263,7 +263,7 @@ impl<T: Terrain> Client<T> {
             return self.others.pose(slot, frame(self.now, &self.clock, &self.settings));
         };
         let (tag, seen) = self.others.labels(slot).map(|(_, tag, look)| (tag, look)).unwrap_or_default();
-        let mut pose = own.pose(self.now, &self.settings);
+        let mut pose = own.pose(self.now);
         (pose.tag, pose.look.mount, pose.look.carrier) = (tag, seen.mount, seen.carrier);
         (pose.look.wandering, pose.look.pass_through) = (seen.wandering, seen.pass_through);
         Some(pose)

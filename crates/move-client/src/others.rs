@@ -73,7 +73,7 @@ impl Other {
     }
 
     fn pose(&self, frame: Frame<'_>) -> Pose {
-        self.blend.apply(self.unblended(frame.shown), frame.now, frame.settings)
+        self.blend.apply(self.unblended(frame.shown), frame.now)
     }
 
     fn change(&mut self, sighting: &Sighting, sent: Instant, frame: Frame<'_>) {
@@ -87,7 +87,13 @@ impl Other {
             .as_ref()
             .map_or((shown, frame.shown), |(told, at)| (told.pose(*at, self.unit, self.tag, self.look), *at));
         let truth = Pose { flight: self.told.flight, ..self.unblended(at) };
-        self.blend = Blend::between(&old, &truth, frame.now + at.since(frame.shown), frame.settings);
+        self.blend = Blend::between(
+            &old,
+            &truth,
+            frame.now + at.since(frame.shown),
+            frame.settings.blend_others,
+            frame.settings,
+        );
     }
 }
 

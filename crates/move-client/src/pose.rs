@@ -33,30 +33,35 @@ pub(crate) fn rounded_facing(position_at: impl Fn(Instant) -> Point, now: Instan
     Heading::of(position_at(now + TURN_HALF) - position_at(now - TURN_HALF)).unwrap_or(otherwise)
 }
 
-/// The difference between what was shown and the truth, which fades out evenly.
+/// The difference between what was shown and the truth. It fades out fast at first, and gently at the end.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Blend {
     offset: Point,
     turn: i16,
-    until: Instant,
+    start: Instant,
+    span: Duration,
 }
 
 impl Blend {
-    pub(crate) fn between(shown: &Pose, truth: &Pose, now: Instant, settings: &Settings) -> Self {
-        if !shown.position.is_within(settings.blend_distance_max.into(), truth.position)
-            || truth.flight == Some(FlightKind::Blink)
-        {
+    pub(crate) fn between(shown: &Pose, truth: &Pose, start: Instant, span: Duration, settings: &Settings) -> Self {
+        let is_near = shown.position.is_within(settings.blend_distance_max.into(), truth.position);
+        if !is_near || truth.flight == Some(FlightKind::Blink) {
             return Self::default();
         }
-        let turn = shown.facing.0.wrapping_sub(truth.facing.0) as i16;
-        Self { offset: shown.position - truth.position, turn, until: now + settings.blend }
+        Self {
+            offset: shown.position - truth.position,
+            turn: shown.facing.0.wrapping_sub(truth.facing.0) as i16,
+            start,
+            span,
+        }
     }
 
-    pub(crate) fn apply(&self, mut pose: Pose, now: Instant, settings: &Settings) -> Pose {
-        let (left, whole) = (self.until.since(now).as_micros(), settings.blend.as_micros());
-        // More than the whole is left while a delayed movement has yet to take over.
-        if let Some(share) = (left << Fixed::FRAC_NBITS).checked_div(whole).filter(|_| (1..=whole).contains(&left)) {
-            let (share, Point { x, y, z }) = (Fixed::from_bits(share as i64), self.offset);
+    pub(crate) fn apply(&self, mut pose: Pose, now: Instant) -> Pose {
+        let left = self.span.saturating_sub(now.since(self.start)).as_micros();
+        // It starts in the future while a delayed movement has yet to take over.
+        if left > 0 && self.start <= now {
+            let share = Fixed::from_bits(((left << Fixed::FRAC_NBITS) / self.span.as_micros()) as i64);
+            let (share, Point { x, y, z }) = (share * share, self.offset);
             pose.position = pose.position + Point { x: x * share, y: y * share, z: z * share };
             pose.facing.0 = pose.facing.0.wrapping_add_signed((Fixed::from(self.turn) * share).to_num());
         }

@@ -21,11 +21,13 @@ pub struct Settings {
     pub steer_angle: u16,
     /// How far past the waterline a path may go before the attitude changes. Default 80: less than the server's `shore`.
     pub shore: u32,
-    /// The time in which a jump in a shown position is smoothed out. Default 150 ms.
-    pub blend: Duration,
+    /// The time in which a correction to one of its own units is smoothed out. Default 200 ms.
+    pub blend_own: Duration,
+    /// The same for a surprise from another unit. Longer is smoother, and further from the truth. Default 100 ms.
+    pub blend_others: Duration,
     /// A longer jump than this is not smoothed. Default 1000.
     pub blend_distance_max: u32,
-    /// Shows other units this much in the past, so that fewer of their turns come as a surprise. Default 0.
+    /// Shows other units this much in the past, so that fewer of their turns come as a surprise. Default 45 ms.
     pub delay_others: Duration,
 }
 
@@ -39,9 +41,10 @@ impl Default for Settings {
             steer_every: Duration::from_millis(100),
             steer_angle: 2731,
             shore: 80,
-            blend: Duration::from_millis(150),
+            blend_own: Duration::from_millis(200),
+            blend_others: Duration::from_millis(100),
             blend_distance_max: 1000,
-            delay_others: Duration::ZERO,
+            delay_others: Duration::from_millis(45),
         }
     }
 }

@@ -176,8 +176,8 @@ impl Own {
         }
     }
 
-    pub(crate) fn pose(&self, now: Instant, settings: &Settings) -> Pose {
-        self.blend.apply(self.unblended(now), now, settings)
+    pub(crate) fn pose(&self, now: Instant) -> Pose {
+        self.blend.apply(self.unblended(now), now)
     }
 
     pub(crate) fn take_status(&mut self, status: &Status, env: &Env<'_>) {
@@ -231,7 +231,7 @@ impl Own {
     }
 
     fn impose(&mut self, movement: &move_core::Movement, sent: Instant, is_smooth: bool, env: &Env<'_>) {
-        let shown = self.pose(env.now, env.settings);
+        let shown = self.pose(env.now);
         self.rest_at(self.position(env.now), env);
         let told = Told::new(movement);
         let flight = told.flight;
@@ -240,7 +240,11 @@ impl Own {
             self.rest_at(movement.from.into(), env);
         }
         let truth = Pose { flight, ..self.unblended(env.now) };
-        self.blend = if is_smooth { Blend::between(&shown, &truth, env.now, env.settings) } else { Blend::default() };
+        self.blend = if is_smooth {
+            Blend::between(&shown, &truth, env.now, env.settings.blend_own, env.settings)
+        } else {
+            Blend::default()
+        };
     }
 
     pub(crate) fn refused(&mut self, refusal: Refusal) {

@@ -29,13 +29,13 @@ pub struct Sight {
     pub period: Duration,
     /// Another client's unit is told again only when observers would have it this far off. Default 30.
     pub tolerance: u32,
-    /// How far ahead that is judged. Default 100 ms: a tick, and some of the way to the observer.
+    /// How far ahead that is judged. Default 150 ms: a tick, and the way to the observer.
     pub lookahead: Duration,
 }
 
 impl Default for Sight {
     fn default() -> Self {
-        let (period, lookahead) = (Duration::from_millis(250), Duration::from_millis(100));
+        let (period, lookahead) = (Duration::from_millis(250), Duration::from_millis(150));
         Self { radius: 3000, margin: 300, period, tolerance: 30, lookahead }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use move_core::{GaitPace, Grants, Instant, JumpRequest, Passage, Point, Request, Rules, State};
+use move_core::{GaitPace, Grants, Heading, Instant, JumpRequest, Passage, Point, Request, Rules, State};
 use move_nav::Grid;
 use rand_pcg::Pcg64Mcg;
 
@@ -12,6 +12,8 @@ use crate::play::{random, spot_near};
 
 /// Both rest this long first, so that the cheater starts with all the credit that it can have.
 pub(super) const START: Instant = Instant::from_millis(10_000);
+/// 45°.
+const SHARP_TURN: u16 = 8192;
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 /// A way to cheat. Cheaters of one kind differ in how greedy they are.
@@ -127,17 +129,27 @@ impl Racer {
             self.stepper.path.clear();
             self.route = self.goal.map(|goal| self.stepper.route_to(goal)).unwrap_or_default();
         }
-        let is_trick_due = self.next_trick <= now;
+        let is_trick_due = self.next_trick <= now && !self.is_near_sharp_turn();
         if is_trick_due {
             self.next_trick = now + Duration::from_secs(2);
             if self.play_trick(now) {
                 return;
             }
         }
-        let is_report_due = now.since(self.stepper.sent_at) >= REPORT_EVERY;
+        let is_report_due = now.since(self.stepper.sent_at) >= REPORT_EVERY && !self.is_near_sharp_turn();
         if is_trick_due || is_report_due || self.stepper.path.is_empty() || self.stepper.owes_acknowledgement {
             self.send_path(is_trick_due);
         }
+    }
+
+    /// A request just before a sharp turn lets the server cut it. The distance covered would then say less about speed.
+    fn is_near_sharp_turn(&self) -> bool {
+        let (here, path) = (Point::from(self.stepper.claim()), &self.stepper.path);
+        let corners = [here].into_iter().chain(path.iter().map(|&point| point.into())).collect::<Vec<_>>();
+        corners.windows(3).take_while(|turn| here.is_within(400.into(), turn[1])).any(|turn| {
+            let [before, after] = [0, 1].map(|leg| Heading::of(turn[leg + 1] - turn[leg]).unwrap_or_default().0);
+            (before.wrapping_sub(after) as i16).unsigned_abs() > SHARP_TURN
+        })
     }
 
     /// Returns whether the unit is now in the air.
