@@ -14,11 +14,15 @@ pub(super) struct Budget {
     earned: Fixed,
     pub(super) since: Instant,
     speed: u32,
+    /// The highest recent speed, as a percentage of the plain one, and until when it counts as recent.
+    boost_percent: u32,
+    pub(super) boost_lasts: Instant,
 }
 
 impl Budget {
     pub(super) fn new(now: Instant, rules: &Rules) -> Self {
-        Self { credit_micros: micros(rules.first_credit.min(rules.credit)), earned: Fixed::ZERO, since: now, speed: 0 }
+        let credit_micros = micros(rules.first_credit.min(rules.credit));
+        Self { credit_micros, earned: Fixed::ZERO, since: now, speed: 0, boost_percent: 0, boost_lasts: now }
     }
 
     fn earned(&self, now: Instant) -> Fixed {
@@ -32,6 +36,18 @@ impl Budget {
         }
     }
 
+    /// The host is ending `speed`. A client in a stall may still have to pay for a stretch that it went at it.
+    pub(super) fn note_boost(&mut self, now: Instant, speed: u32, plain: u32, rules: &Rules) {
+        let percent = (u64::from(speed) * 100 / u64::from(plain)) as u32;
+        if percent >= self.boost_percent(now) {
+            (self.boost_percent, self.boost_lasts) = (percent, now + rules.credit);
+        }
+    }
+
+    fn boost_percent(&self, now: Instant) -> u32 {
+        if now < self.boost_lasts { self.boost_percent } else { 0 }
+    }
+
     /// The credit after a claim that costs this distance. It is negative if the claim cannot be paid for.
     ///
     /// `fastest` is the highest speed that the client may have gone at. A haste raises the cap, so that it still
@@ -39,7 +55,8 @@ impl Budget {
     pub(super) fn credit_after(&self, now: Instant, cost: Fixed, [plain, fastest]: [u32; 2], rules: &Rules) -> i64 {
         let earned = wide(self.earned(now)) * (MICROS_PER_SECOND + i128::from(rules.drift_ppm));
         let gain = div_round(earned - wide(cost) * MICROS_PER_SECOND, wide(plain.into()));
-        let cap = i128::from(micros(rules.credit)) * i128::from(fastest.max(plain)) / i128::from(plain);
+        let percent = (i128::from(fastest) * 100 / i128::from(plain)).max(self.boost_percent(now).into()).max(100);
+        let cap = i128::from(micros(rules.credit)) * percent / 100;
         saturate((i128::from(self.credit_micros) + gain).min(cap))
     }
 

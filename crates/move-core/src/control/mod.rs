@@ -76,6 +76,7 @@ impl Control {
         let fields = [
             &mut self.track.start,
             &mut self.budget.since,
+            &mut self.budget.boost_lasts,
             &mut self.legal_since,
             &mut self.grace.until,
             &mut self.reset_lasts,
@@ -283,7 +284,9 @@ impl Mover {
 
     /// Notes a speed change by the host. Returns whether it is held back until the client acknowledges it.
     pub(crate) fn tell_speed_change(&mut self) -> bool {
+        let Some([plain, _]) = self.control.is_some().then(|| self.budget_speeds()) else { return false };
         let Some(control) = &mut self.control else { return false };
+        control.budget.note_boost(self.now, self.pace.speed, plain, &control.rules);
         (control.outbox.is_status_due, control.is_track_stale) = (true, true);
         let Some(classic) = control.rules.classic else { return false };
         let change = self.speeds.pace(self.gait, self.now, self.pace.speed).0.speed.abs_diff(self.pace.speed);
