@@ -1,4 +1,4 @@
-//! Runs Surefoot for real. The harness owns the sockets, the clock and the command line, and no rule of movement.
+#![doc = include_str!("../README.md")]
 
 pub mod commands;
 mod demo;

@@ -40,6 +40,11 @@ impl Peer {
         Ok((peer, welcome))
     }
 
+    /// Keeps the kernel from taking megabytes on behalf of a client that does not read.
+    pub(crate) fn shrink_receive_buffer(&self) -> std::io::Result<()> {
+        socket2::SockRef::from(&self.socket).set_recv_buffer_size(16 << 10)
+    }
+
     /// Sends a message.
     pub fn send(&mut self, message: impl Into<ClientMessage>) -> anyhow::Result<()> {
         let mut bytes = Vec::new();

@@ -84,6 +84,7 @@ impl Rogue {
                 return Ok(None);
             }
             Self::Deaf => {
+                peer.shrink_receive_buffer()?;
                 write_frame(&[0xff], &mut bytes);
                 send_until_dropped(&mut peer, &bytes, stop);
                 return Ok(None);

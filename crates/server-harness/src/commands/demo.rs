@@ -24,7 +24,7 @@ pub struct Args {
     /// Where to write the PNG picture of the paths walked.
     #[arg(long, value_name = "FILE", default_value = "demo.png")]
     picture: PathBuf,
-    /// Record the run for `replay`.
+    /// Record the run for `replay`. The log then names each bot.
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Print the summary as one JSON line.

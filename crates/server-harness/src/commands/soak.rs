@@ -77,7 +77,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let (tally, samples, rogue_connections) = thread::scope(|scope| {
         let rogues: Vec<_> = Rogue::ALL.iter().map(|&rogue| scope.spawn(move || pester(rogue, listen, stop))).collect();
         let sampler = scope.spawn(|| sample_memory(metrics, args.seconds, stop));
-        let tally = args.link.swarm(listen, args.bots, args.seconds).run(&grid, |_| ());
+        let mut swarm = args.link.swarm(listen, args.bots, args.seconds);
+        // The server is what is under test, and the bots share its machine.
+        swarm.tracks_others = false;
+        let tally = swarm.run(&grid, |_| ());
         stop.store(true, Ordering::Relaxed);
         let panicked = |_| anyhow!("a thread panicked");
         let connections = rogues.into_iter().map(|rogue| rogue.join().map_err(panicked)?).sum::<anyhow::Result<u64>>();

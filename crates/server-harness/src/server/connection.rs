@@ -61,10 +61,12 @@ pub(super) async fn run(shared: &Shared, peer: SocketAddr, mut source: Source, s
     let outbox = Arc::new(Outbox::new(shared.settings.limits.queue_bytes as usize));
     let mut connection = Connection { shared, outbox: &outbox, seat: None };
     let mut writing = pin!(write_all(shared, &outbox, sink));
+    // A token of its own, because each poll locks it.
+    let stopping = shared.stopping.child_token();
     let (end, is_written) = tokio::select! {
         biased;
         goodbye = outbox.goodbye() => (End::Goodbye(goodbye), false),
-        () = shared.stopping.cancelled() => (goodbye(Reason::Shutdown, "the server is stopping"), false),
+        () = stopping.cancelled() => (goodbye(Reason::Shutdown, "the server is stopping"), false),
         result = &mut writing => match result {
             Ok(()) => (End::Goodbye(outbox.goodbye().await), true),
             Err(error) => (End::Lost(error), true),

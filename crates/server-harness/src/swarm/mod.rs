@@ -21,6 +21,7 @@ use crate::play::Style;
 use session::Session;
 
 const READ_BYTES: usize = 64 << 10;
+const STALL_WARNING_MS: u64 = 500;
 
 /// The flags of the link between a bot and its server, for `#[command(flatten)]`.
 #[derive(Debug, Clone, Copy, clap::Args)]
@@ -62,6 +63,8 @@ pub struct Swarm {
     pub seed: u64,
     /// They also jump and change gait. Default false.
     pub has_antics: bool,
+    /// They keep track of the units in view. Otherwise they only decode the sightings, which costs far less. Default true.
+    pub tracks_others: bool,
     /// Print the tally to standard error now and then. Default false.
     pub shows_progress: bool,
 }
@@ -84,6 +87,8 @@ pub struct Tally {
     pub dropped: u64,
     /// From the server.
     pub received_bytes: u64,
+    /// The most that a frame was late because the bots' own thread had no time. The server sees that as lag.
+    pub stall_max_ms: u64,
     /// What became of the first of those connections.
     #[serde(skip)]
     pub first_failure: Option<String>,
@@ -160,6 +165,7 @@ impl Swarm {
             scenes: 1,
             seed: 1,
             has_antics: false,
+            tracks_others: true,
             shows_progress: false,
         }
     }
@@ -185,11 +191,20 @@ impl Swarm {
         if self.shows_progress && io::stderr().is_terminal() {
             eprint!("\r\x1b[K");
         }
-        Ok(run.tally.into_inner())
+        let tally = run.tally.into_inner();
+        if tally.stall_max_ms > STALL_WARNING_MS {
+            tracing::warn!("the machine is too busy for these bots: they stalled for up to {} ms", tally.stall_max_ms);
+        }
+        Ok(tally)
     }
 }
 
 impl Run<'_> {
+    fn note_stall(&self, late: Duration) {
+        let mut tally = self.tally.borrow_mut();
+        tally.stall_max_ms = tally.stall_max_ms.max(late.as_millis() as u64);
+    }
+
     /// One line that is rewritten on a terminal, and ten lines in a log.
     async fn show_progress(&self) {
         let (is_terminal, second) = (io::stderr().is_terminal(), Duration::from_secs(1));

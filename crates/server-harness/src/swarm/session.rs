@@ -94,6 +94,7 @@ impl<'a> Session<'a> {
                 bail!("the server has been silent for {PATIENCE:?}");
             }
             if now >= frame_at {
+                self.run.note_stall(now - frame_at);
                 self.frame(&mut link, now);
                 frame_at = now + self.bot.next_frame();
             }
@@ -124,6 +125,10 @@ impl<'a> Session<'a> {
         while let Some(frame) = framer.next_frame(&mut input)? {
             match ServerMessage::decode(frame)? {
                 Some(ServerMessage::Goodbye(goodbye)) => bail!("the server said goodbye for {goodbye}"),
+                Some(ServerMessage::Update(mut update)) if !self.run.swarm.tracks_others => {
+                    (update.entered, update.changed, update.left) = Default::default();
+                    link.down.push(now, ServerMessage::Update(update), &mut self.random);
+                }
                 Some(message) => link.down.push(now, message, &mut self.random),
                 None => {}
             }

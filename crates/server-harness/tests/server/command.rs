@@ -93,6 +93,18 @@ fn a_killed_server_leaves_a_recording_that_a_restart_keeps() {
 }
 
 #[test]
+fn the_manual_gives_the_default_settings() {
+    let manual = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/harness.md")).unwrap();
+    let text = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    #[derive(Debug, Default, PartialEq, serde::Deserialize)]
+    struct File {
+        server: server_harness::server::Settings,
+        game: server_harness::game::Settings,
+    }
+    assert_eq!(toml::from_str::<File>(text).unwrap(), File::default());
+}
+
+#[test]
 fn a_wrong_setting_is_named() {
     let cases = [
         ("[server]\ntick = 5", "unknown field `tick`"),
