@@ -1,4 +1,4 @@
-//! A predicting client.
+#![doc = include_str!("../README.md")]
 
 #[cfg(feature = "actions")]
 mod action;

@@ -1,4 +1,4 @@
-//! Exact fixed-point character movement.
+#![doc = include_str!("../README.md")]
 #![cfg_attr(not(test), no_std)]
 
 extern crate alloc;

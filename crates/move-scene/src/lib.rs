@@ -1,4 +1,4 @@
-//! An authoritative scene.
+#![doc = include_str!("../README.md")]
 
 mod bits;
 mod client;
