@@ -6,6 +6,7 @@ pub mod game;
 pub mod maps;
 pub mod peer;
 pub mod play;
+mod playground;
 pub mod rogue;
 pub mod script;
 pub mod server;

@@ -4,6 +4,7 @@ mod bots;
 mod decode;
 mod demo;
 mod map;
+mod playground;
 mod replay;
 mod route;
 mod serve;
@@ -24,6 +25,8 @@ pub enum Command {
     Demo(demo::Args),
     /// Prints a map of either format as Moving AI text.
     Map(map::Args),
+    /// Serves the playground: a page to play on in the browser, with NPCs and bots.
+    Playground(playground::Args),
     /// Plays a recording back to the bit, and explains its pull-backs.
     Replay(replay::Args),
     /// Finds shortest routes on a map, and prints a JSON line for each.
@@ -51,6 +54,7 @@ impl Command {
             Self::Decode(args) => decode::run(args),
             Self::Demo(args) => demo::run(args),
             Self::Map(args) => map::run(args),
+            Self::Playground(args) => playground::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Route(args) => route::run(args),
             Self::Serve(args) => serve::run(*args),

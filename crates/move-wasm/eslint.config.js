@@ -1,0 +1,26 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default defineConfig(
+  { ignores: ["build", "dist", "src"] },
+  js.configs.recommended,
+  { files: ["tests/**"], rules: { "no-undef": "off" } },
+  {
+    files: ["page/**/*.ts", "examples/**/*.js"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      // The compiler checks this, and knows the globals.
+      "no-undef": "off",
+      "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Text stays text." }))],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+  {
+    files: ["page/**/*.ts"],
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+);

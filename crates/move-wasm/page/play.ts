@@ -1,0 +1,213 @@
+/** The first view: joins the controls, the connection and the drawing. */
+
+import { type Cause, type ClientEvent, type Gait, Grid } from "move-wasm";
+import { Connection } from "./connection";
+import { buttonsOf, element, markChosen, onClick, setText, watchSlider } from "./dom";
+import { Graph } from "./graph";
+import { Input } from "./input";
+import { stallLeft } from "./link";
+import { Log } from "./log";
+import { Scenery } from "./scenery";
+import { type Frame, Stage } from "./stage";
+
+/** Keeps the connection going between frames, and while the other view is shown. */
+const STEP_EVERY_MS = 50;
+const STATES: Gait["state"][] = ["walk", "run", "sprint", "gallop"];
+const CORRECTIONS: Partial<Record<Cause, string>> = {
+  hold: "Rooted",
+  forced: "Knocked back",
+  teleport: "Teleported",
+  led: "Led",
+  terrain: "Blocked",
+};
+
+export class Play {
+  private readonly connection: Connection;
+  private readonly stage: Stage;
+  private readonly input: Input;
+  private readonly graph = new Graph();
+  private readonly log = new Log();
+  private preset = "default";
+  private state: Gait["state"] = "run";
+  private pullBacks = 0;
+  private meteredAt = 0;
+
+  constructor(map: string, token: string) {
+    const grid = Grid.parse(map);
+    this.stage = new Stage(new Scenery(grid, map), grid.cellSize);
+    this.connection = new Connection(grid, token, (event) => {
+      this.hear(event);
+    });
+    const jump = (): void => {
+      this.attempt(() => {
+        this.connection.client.jump();
+      });
+    };
+    this.input = new Input(
+      this.stage.canvas,
+      (x, y) => {
+        this.travel(...this.stage.pointAt(x, y));
+      },
+      jump,
+    );
+    this.stage.minimap.addEventListener("click", (event) => {
+      this.travel(...this.stage.pointOnMinimap(event.offsetX, event.offsetY));
+    });
+    // A second finger makes no click while the first one steers.
+    element("jump", HTMLButtonElement).addEventListener("pointerdown", jump);
+    element("jump", HTMLButtonElement).addEventListener("click", ({ detail }) => {
+      if (detail === 0) jump();
+    });
+    this.wireMoves();
+    this.wirePanel();
+    setInterval(() => {
+      this.step();
+    }, STEP_EVERY_MS);
+    addEventListener("pagehide", () => {
+      this.connection.leave();
+    });
+  }
+
+  draw(): void {
+    this.step();
+    const { client, witness, conditions } = this.connection;
+    const [now, hero, ghost] = [performance.now(), client.ownPose(), witness.observedPose()];
+    const others = witness.poses().filter(({ unit }) => unit !== hero?.unit);
+    const frame = { now, hero, ghost, others, goal: client.goal(), stick: this.input.stick };
+    this.stage.draw(frame);
+    const speeds = { you: (hero?.speed ?? 0) * this.connection.clockRate, ghost: ghost?.speed ?? 0 };
+    this.graph.draw({ at: now, ...speeds, isStalled: stallLeft(conditions, now) > 0 });
+    setText("speed", Math.round(speeds.you));
+    setText("ghost-speed", Math.round(speeds.ghost));
+    this.showReadings(frame);
+  }
+
+  private step(): void {
+    const { client } = this.connection;
+    this.connection.step();
+    if (client.status()) {
+      client.steer(this.input.heading);
+      // Again and again, because mounting resets the gait.
+      client.setGait({ state: this.state });
+    }
+    if (this.input.heading !== undefined) element("hint", HTMLElement).classList.add("read");
+
+    const { state, trouble } = this.connection;
+    element("connection", HTMLElement).dataset.state = state;
+    setText("connection", { connecting: "Connecting", connected: "Connected", lost: "Offline" }[state]);
+    element("banner", HTMLElement).hidden = state !== "lost";
+    setText("banner", trouble);
+  }
+
+  private showReadings({ now, hero, others }: Frame): void {
+    setText("position", hero ? `${Math.round(hero.position.x)}, ${Math.round(hero.position.z)}` : "–");
+    setText("in-view", `${others.length} units`);
+    element("ride", HTMLElement).setAttribute("aria-pressed", String(this.isMounted()));
+    const seconds = (now - this.meteredAt) / 1000;
+    if (seconds < 1) return;
+    for (const way of ["up", "down"] as const) {
+      setText(way, `${Math.round(this.connection.bytes[way] / seconds)} B/s`);
+      this.connection.bytes[way] = 0;
+    }
+    this.meteredAt = now;
+  }
+
+  private isMounted(): boolean {
+    return typeof this.connection.client.ownPose()?.mount === "number";
+  }
+
+  /** Does what the player asked for at this instant, or says why the client will not. */
+  private attempt(act: () => void): void {
+    this.connection.step();
+    try {
+      act();
+    } catch (error) {
+      this.log.add("refusal", "Not sent", error instanceof Error ? error.message : String(error));
+    }
+    this.connection.step();
+  }
+
+  private travel(x: number, z: number): void {
+    element("hint", HTMLElement).classList.add("read");
+    this.attempt(() => {
+      this.connection.client.travel(x, z);
+    });
+  }
+
+  private wish(text: string): void {
+    this.attempt(() => {
+      this.connection.wish(text);
+    });
+  }
+
+  private setState(state: Gait["state"]): void {
+    this.state = state;
+    markChosen("gaits", state);
+  }
+
+  /** Only a horse gallops, and only a person sprints. */
+  private wireMoves(): void {
+    this.setState(this.state);
+    for (const button of buttonsOf("gaits")) {
+      button.addEventListener("click", () => {
+        if (button.value === "gallop" && !this.isMounted()) this.wish("mount");
+        if (button.value === "sprint" && this.isMounted()) this.wish("dismount");
+        this.setState(STATES.find((state) => state === button.value) ?? "run");
+      });
+    }
+    onClick("ride", () => {
+      this.wish(this.isMounted() ? "dismount" : "mount");
+      if (this.state !== "walk") this.setState("run");
+    });
+  }
+
+  private wirePanel(): void {
+    const { connection } = this;
+    watchSlider("delay", "ms", (value) => (connection.conditions.delayMs = value));
+    watchSlider("jitter", "ms", (value) => (connection.conditions.jitterMs = value));
+    watchSlider("stall", "ms", (value) => (connection.conditions.stallMs = value));
+    onClick("drop", () => {
+      connection.cut("Connection lost.");
+    });
+    const hack = element("hack", HTMLInputElement);
+    hack.checked = false;
+    hack.addEventListener("change", () => (connection.isHacked = hack.checked));
+    markChosen("presets", this.preset);
+    for (const button of buttonsOf("presets")) {
+      button.addEventListener("click", () => {
+        this.preset = button.value;
+        markChosen("presets", this.preset);
+        if (connection.state === "connected") this.wish(`preset ${this.preset}`);
+      });
+    }
+    for (const button of buttonsOf("effects"))
+      button.addEventListener("click", () => {
+        this.wish(button.value);
+      });
+  }
+
+  private hear(event: ClientEvent): void {
+    const { connection } = this;
+    if (event.type === "spawned" && connection.state === "connected") {
+      // After a restart, the server knows nothing of this choice.
+      connection.wish(`preset ${this.preset}`);
+    } else if (event.type === "pong") {
+      setText("round-trip", `${Math.round(event.roundTripMs / connection.clockRate)} ms`);
+    } else if (event.type === "refused") {
+      this.log.refuse(event.reason);
+    } else if (event.type === "complaint") {
+      this.log.add("refusal", event.fault, event.text);
+    } else if (event.type === "game") {
+      this.log.explain(new TextDecoder().decode(new Uint8Array(event.bytes)));
+    } else if (event.type === "corrected" && event.cause !== "spawn") {
+      this.showCorrection(event.cause);
+    }
+  }
+
+  private showCorrection(cause: Cause): void {
+    const [title, ghost] = [CORRECTIONS[cause], this.connection.witness.observedPose()];
+    if (cause === "pull_back") setText("pull-backs", ++this.pullBacks);
+    else this.log.add("correction", title ?? cause, "by the server");
+    if (ghost) this.stage.mark(ghost.position, title ?? "Pulled back");
+  }
+}

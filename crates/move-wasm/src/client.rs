@@ -1,0 +1,223 @@
+//! The client as JavaScript sees it.
+
+use move_core::{Instant, Jump, Role};
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{from_js, heading, millis, optional_from_js, optional_to_js, point, span, to_js, whole};
+use crate::data::{GaitData, Options, Pose, Position, Status};
+use crate::grid::{Grid, cell};
+use crate::session::Session;
+
+/// A predicting client. It owns no socket and no clock.
+///
+/// Each frame, call `advanceTo`, give it the player's input, send what `pollBytes` returns, and draw its `poses`.
+/// A command is for the hero unless it names another role. One that cannot be done throws, and changes nothing.
+#[wasm_bindgen]
+pub struct Client(Session);
+
+fn role_of(role: &JsValue) -> Result<Role, JsError> {
+    optional_from_js("role", role)
+}
+
+#[wasm_bindgen]
+impl Client {
+    /// A client on its own copy of the grid. Throws if an option is wrong.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        grid: &Grid,
+        #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
+    ) -> Result<Client, JsError> {
+        let options: Options = optional_from_js("options", &options)?;
+        Ok(Self(Session::new(move_client::Client::new(grid.0.clone(), options.settings()?), options.into_join()?)))
+    }
+
+    /// Call it whenever a socket has opened. After a lost connection, it takes the same units up again.
+    pub fn join(&mut self) {
+        self.0.join();
+    }
+
+    /// Says goodbye, so that the server removes the player at once. Send what `pollBytes` returns, and close the socket.
+    pub fn leave(&mut self) {
+        self.0.leave();
+    }
+
+    /// Moves the client's clock on, to a time such as `performance.now()`. An earlier time does nothing.
+    #[wasm_bindgen(js_name = advanceTo)]
+    pub fn advance_to(&mut self, #[wasm_bindgen(js_name = nowMs)] now_ms: f64) -> Result<(), JsError> {
+        self.0.client.advance_to(Instant::ZERO + span("nowMs", now_ms)?);
+        Ok(())
+    }
+
+    /// Takes bytes from the socket, split anywhere. Advance the clock first.
+    ///
+    /// Throws if they are not the protocol. Then close the socket, and `join` on a new one.
+    #[wasm_bindgen(js_name = handleBytes)]
+    pub fn handle_bytes(&mut self, bytes: &[u8]) -> Result<(), JsError> {
+        self.0.handle_bytes(bytes)
+    }
+
+    /// Takes a round trip that the game has measured. The client also measures its own, every 2 s.
+    #[wasm_bindgen(js_name = handleRoundTrip)]
+    pub fn handle_round_trip(&mut self, #[wasm_bindgen(js_name = spanMs)] span_ms: f64) -> Result<(), JsError> {
+        self.0.client.handle_round_trip(span("spanMs", span_ms)?);
+        Ok(())
+    }
+
+    /// The bytes to send, if there are any. They fit in one WebSocket message.
+    #[wasm_bindgen(js_name = pollBytes, unchecked_return_type = "Uint8Array<ArrayBuffer> | undefined")]
+    pub fn poll_bytes(&mut self) -> Option<Vec<u8>> {
+        self.0.poll_bytes()
+    }
+
+    /// What has happened since the last call, in order.
+    #[wasm_bindgen(js_name = drainEvents, unchecked_return_type = "ClientEvent[]")]
+    pub fn drain_events(&mut self) -> JsValue {
+        to_js(&self.0.drain_events())
+    }
+
+    /// Sends the game's own bytes. Throws before the welcome, or if 32 KiB already wait for `pollBytes`.
+    #[wasm_bindgen(js_name = sendGame)]
+    pub fn send_game(&mut self, bytes: Vec<u8>) -> Result<(), JsError> {
+        self.0.send_game(bytes)
+    }
+
+    /// Click to move: sets off at once on a route of any length.
+    pub fn travel(
+        &mut self,
+        x: f64,
+        z: f64,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        Ok(self.0.client.travel(role_of(&role)?, point(x, z)?)?)
+    }
+
+    /// The joystick: goes this way, in radians from +z towards +x, and slides along walls. No heading lets go of it.
+    pub fn steer(
+        &mut self,
+        #[wasm_bindgen(js_name = heading)] radians: Option<f64>,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        Ok(self.0.client.steer(role_of(&role)?, radians.map(heading).transpose()?)?)
+    }
+
+    /// Stops.
+    pub fn stop(
+        &mut self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        Ok(self.0.client.stop(role_of(&role)?)?)
+    }
+
+    /// Jumps ahead at the present speed, or on the spot if there is no room.
+    pub fn jump(
+        &mut self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        Ok(self.0.client.jump(role_of(&role)?)?)
+    }
+
+    /// Jumps to a point. A jump that would be faster than running takes longer than asked.
+    #[wasm_bindgen(js_name = jumpTo)]
+    pub fn jump_to(
+        &mut self,
+        x: f64,
+        z: f64,
+        #[wasm_bindgen(js_name = durationMs)] duration_ms: f64,
+        height: f64,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        let jump = Jump::new(point(x, z)?, span("durationMs", duration_ms)?, whole("height", height)?);
+        Ok(self.0.client.jump_to(role_of(&role)?, jump)?)
+    }
+
+    /// Asks for a gait. The nearest that is granted is used. Swimming comes by itself.
+    #[wasm_bindgen(js_name = setGait)]
+    pub fn set_gait(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Partial<Gait>")] parts: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        Ok(self.0.client.set_gait(role_of(&role)?, from_js::<GaitData>("parts", &parts)?)?)
+    }
+
+    /// Faces this way until the next move.
+    pub fn face(
+        &mut self,
+        #[wasm_bindgen(js_name = heading)] radians: f64,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        Ok(self.0.client.face(role_of(&role)?, heading(radians)?)?)
+    }
+
+    /// Sends observers a 32-bit number of the game's own.
+    #[wasm_bindgen(js_name = passThrough)]
+    pub fn pass_through(
+        &mut self,
+        value: f64,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<(), JsError> {
+        Ok(self.0.client.pass_through(role_of(&role)?, whole("value", value)?)?)
+    }
+
+    /// Changes a cell, as when the game hears of a door. Units that are under way plan again.
+    #[wasm_bindgen(js_name = setSurface)]
+    pub fn set_surface(
+        &mut self,
+        column: f64,
+        row: f64,
+        #[wasm_bindgen(unchecked_param_type = "Surface")] surface: JsValue,
+    ) -> Result<(), JsError> {
+        let (cell, surface) = (cell(column, row)?, from_js("surface", &surface)?);
+        self.0.client.edit_terrain(|grid| grid.set_surface(cell, surface))?;
+        Ok(())
+    }
+
+    /// Every unit that it controls or sees, as it is to be drawn.
+    #[wasm_bindgen(unchecked_return_type = "Pose[]")]
+    pub fn poses(&self) -> JsValue {
+        to_js(&self.0.client.poses().map(Pose::from).collect::<Vec<_>>())
+    }
+
+    /// One of its own units, as it is to be drawn.
+    #[wasm_bindgen(js_name = ownPose, unchecked_return_type = "Pose | undefined")]
+    pub fn own_pose(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<JsValue, JsError> {
+        Ok(optional_to_js(self.0.client.own_pose(role_of(&role)?).map(Pose::from)))
+    }
+
+    /// One of its own units as every observer sees it, which is the server's idea of where it is.
+    #[wasm_bindgen(js_name = observedPose, unchecked_return_type = "Pose | undefined")]
+    pub fn observed_pose(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<JsValue, JsError> {
+        let own = self.0.client.own_pose(role_of(&role)?);
+        Ok(optional_to_js(own.and_then(|own| self.0.client.observed_pose(own.unit)).map(Pose::from)))
+    }
+
+    /// Where one of its units is bound, if it is on a route.
+    #[wasm_bindgen(unchecked_return_type = "Point | undefined")]
+    pub fn goal(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<JsValue, JsError> {
+        Ok(optional_to_js(self.0.client.goal(role_of(&role)?).map(Position::from)))
+    }
+
+    /// What one of its units may do, as the server last said.
+    #[wasm_bindgen(unchecked_return_type = "Status | undefined")]
+    pub fn status(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Role")] role: JsValue,
+    ) -> Result<JsValue, JsError> {
+        Ok(optional_to_js(self.0.client.status(role_of(&role)?).map(Status::from)))
+    }
+
+    /// The shortest recent round trip.
+    #[wasm_bindgen(getter, js_name = roundTripMs)]
+    pub fn round_trip_ms(&self) -> Option<f64> {
+        self.0.client.round_trip().map(millis)
+    }
+}

@@ -1,0 +1,17 @@
+//! Surefoot's client for JavaScript. `cargo xtask npm` builds the package, and its README says how to use it.
+
+mod actions;
+mod client;
+mod convert;
+mod data;
+mod grid;
+mod session;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+pub use actions::{Animation, sample_curve};
+pub use client::Client;
+pub use grid::Grid;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = include_str!("types.d.ts");
