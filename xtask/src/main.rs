@@ -2,8 +2,12 @@
 
 mod bench;
 mod harness;
+mod imports;
 mod java;
+mod npm;
+mod playground;
 mod shell;
+mod workspace;
 
 use std::process::ExitCode;
 
@@ -17,8 +21,14 @@ enum Task {
     Bench(bench::Args),
     /// Runs a server and its bots over loopback TCP, and draws the paths walked.
     Demo(harness::Args),
+    /// Tries each crate as a new user would: by git URL, from its package, and with each feature.
+    Imports(imports::Args),
     /// Has a Java client, made from the .proto files alone, walk on the real server.
     Java(java::Args),
+    /// Builds move-wasm into an npm package.
+    Npm(npm::Args),
+    /// Builds the playground's page, serves it from the real server, and prints the address.
+    Playground(playground::Args),
     /// Runs 1,000 bots for 5 minutes beside misbehaving clients.
     Soak(harness::Args),
 }
@@ -27,7 +37,10 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(args) => bench::run(args),
         Task::Demo(args) => harness::demo(args),
+        Task::Imports(args) => imports::run(args),
         Task::Java(args) => java::run(args),
+        Task::Npm(args) => npm::run(args),
+        Task::Playground(args) => playground::run(args),
         Task::Soak(args) => harness::soak(args),
     };
     match result {

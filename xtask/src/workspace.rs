@@ -1,0 +1,42 @@
+//! What cargo knows of the main workspace.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use serde_json::Value;
+
+use crate::shell;
+
+/// A crate of the workspace.
+pub(crate) struct Member {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    /// Without `default`.
+    pub(crate) features: Vec<String>,
+    pub(crate) is_published: bool,
+    pub(crate) has_binary: bool,
+}
+
+pub(crate) fn members() -> anyhow::Result<Vec<Member>> {
+    let member = |package: &Value| {
+        Some(Member {
+            name: package["name"].as_str()?.to_owned(),
+            version: package["version"].as_str()?.to_owned(),
+            features: package["features"].as_object()?.keys().filter(|&name| name != "default").cloned().collect(),
+            is_published: package["publish"].is_null(),
+            has_binary: package["targets"].as_array()?.iter().any(|target| target["kind"][0] == "bin"),
+        })
+    };
+    let members = metadata()?["packages"].as_array().and_then(|packages| packages.iter().map(member).collect());
+    members.context("cannot read what `cargo metadata` printed")
+}
+
+/// The build folder.
+pub(crate) fn target() -> anyhow::Result<PathBuf> {
+    Ok(metadata()?["target_directory"].as_str().context("cargo names no build folder")?.into())
+}
+
+fn metadata() -> anyhow::Result<Value> {
+    let text = shell::read(shell::cargo("metadata", "").args(["--no-deps", "--format-version", "1"]))?;
+    Ok(serde_json::from_str(&text)?)
+}
