@@ -1,11 +1,14 @@
 //! The project's own commands. Each has a file with its `Args` and its `run`.
 
 mod bench;
+mod determinism;
+mod fuzz;
 mod harness;
 mod imports;
 mod java;
 mod npm;
 mod playground;
+mod props;
 mod shell;
 mod workspace;
 
@@ -23,12 +26,18 @@ enum Task {
     Demo(harness::Args),
     /// Tries each crate as a new user would: by git URL, from its package, and with each feature.
     Imports(imports::Args),
+    /// Runs one scenario on x86-64, aarch64 and wasm32, and compares its hash with the pinned one.
+    Determinism(determinism::Args),
+    /// Fuzzes every decoder, a live scene, the client, actions, files and saves.
+    Fuzz(fuzz::Args),
     /// Has a Java client, made from the .proto files alone, walk on the real server.
     Java(java::Args),
     /// Builds move-wasm into an npm package.
     Npm(npm::Args),
     /// Builds the playground's page, serves it from the real server, and prints the address.
     Playground(playground::Args),
+    /// Runs the property suites with more cases, and a new seed.
+    Props(props::Args),
     /// Runs 1,000 bots for 5 minutes beside misbehaving clients.
     Soak(harness::Args),
 }
@@ -38,9 +47,12 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::run(args),
         Task::Demo(args) => harness::demo(args),
         Task::Imports(args) => imports::run(args),
+        Task::Determinism(args) => determinism::run(args),
+        Task::Fuzz(args) => fuzz::run(args),
         Task::Java(args) => java::run(args),
         Task::Npm(args) => npm::run(args),
         Task::Playground(args) => playground::run(args),
+        Task::Props(args) => props::run(args),
         Task::Soak(args) => harness::soak(args),
     };
     match result {

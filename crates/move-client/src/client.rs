@@ -136,7 +136,7 @@ impl<T: Terrain> Client<T> {
     /// Click to move: sets off at once on a route of any length. A unit that cannot move now goes as soon as it can.
     ///
     /// # Errors
-    /// If the client has no such unit, or there is no route.
+    /// If the client has no such unit, the goal is out of range, or there is no route.
     pub fn travel(&mut self, role: Role, goal: impl Into<Point>) -> Result<(), ClientError> {
         let goal = goal.into();
         self.command(role, |own, env| own.travel(goal, env))

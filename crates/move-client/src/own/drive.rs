@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use std::mem;
 
 use move_core::{
-    Attitude, EventKind, Fixed, Gait, GaitParts, Hold, Instant, Move, Passage, Point, Request, RouteError, State,
-    Terrain,
+    Attitude, COORDINATE_MAX, EventKind, Fixed, Gait, GaitParts, Hold, Instant, Move, Passage, Point, Request,
+    RouteError, State, Terrain,
 };
 
 use super::{BLOCKED_MAX, Env, Extras, Intent, Own, Sent};
@@ -135,6 +135,8 @@ impl Own {
     }
 
     pub(super) fn request_at(&self, position: [i32; 3]) -> Request {
+        // The top of an arc can be past the world's limit, and the server drops a request that says so.
+        let position = position.map(|value| value.clamp(-COORDINATE_MAX, COORDINATE_MAX));
         let mut request = Request::default();
         (request.role, request.position, request.revision) = (self.role, position, self.revision);
         request

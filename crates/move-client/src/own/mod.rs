@@ -254,6 +254,9 @@ impl Own {
     }
 
     pub(crate) fn travel(&mut self, goal: Point, env: &Env<'_>) -> Result<(), ClientError> {
+        if !goal.is_in_range() {
+            return Err(move_core::MoveError::OutOfRange { what: "a coordinate" }.into());
+        }
         let goal = goal.on_ground(env.terrain).round_on(env.terrain, self.passage(env));
         self.route = self.find_route(goal, env)?;
         // A unit that cannot set off yet may be somewhere else by the time that it can.
@@ -296,7 +299,9 @@ impl Own {
                 (rides && gait.attitude == wish.attitude, gait.attitude == on_foot, gait.attitude == Attitude::Stand);
             (attitude, gait.state == wish.state, gait.state == State::Run, gait.speed_type == wish.speed_type)
         };
-        self.status.gaits.iter().map(|pace| pace.gait).max_by_key(likeness).unwrap_or(wish)
+        let granted = self.status.gaits.iter().map(|pace| pace.gait).max_by_key(likeness);
+        // A faulty server may name a gait that stops, which no request with a path can carry.
+        Gait::default().with(granted.unwrap_or(wish))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use alloc::collections::VecDeque;
 
-use super::Verdict;
 use super::body::PendingJump;
-use crate::{Context, Gait, Instant, MoveError, Mover, Request, Rules, State};
+use super::{Kind, Verdict};
+use crate::{Context, Fixed, Gait, Instant, MoveError, Mover, Request, Rules, State};
 
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
@@ -89,26 +89,37 @@ impl Mover {
         if let Some(stop) = self.ctl().queue.requests.iter().rposition(is_stop) {
             // Everything up to a stop happens in this one instant, so only the last of its gaits need ever show.
             let shown = self.gait;
-            if let Some(gait) = self.ctl_mut().queue.gait.take() {
-                self.gait = gait;
-            }
+            self.take_waiting_gait(cx, true);
             outcome = self.judge_waiting(cx, stop + 1, true);
-            let asked = core::mem::replace(&mut self.gait, shown);
-            self.ctl_mut().queue.gait = (asked != shown).then_some(asked);
+            if self.gait != shown {
+                let old = self.drive(self.pace);
+                self.ctl_mut().queue.gait = Some(core::mem::replace(&mut self.gait, shown));
+                if self.may_change_gait() {
+                    self.take_waiting_gait(cx, false);
+                }
+                if self.gait == shown {
+                    self.repace(cx);
+                    self.redrive_from(old);
+                }
+            }
         }
-        if let Some(gait) = self.ctl().queue.gait {
+        if self.ctl().queue.gait.is_some() {
             if !self.may_change_gait() {
                 return outcome;
             }
-            self.ctl_mut().queue.gait = None;
-            let old = self.drive(self.pace);
-            self.take_clients_gait(cx, self.grants().nearest(gait, self.mount), false);
-            self.redrive_from(old);
+            self.take_waiting_gait(cx, false);
         }
         match self.ctl().queue.requests.len() {
             0 => outcome,
             count => self.judge_waiting(cx, count, false),
         }
+    }
+
+    fn take_waiting_gait(&mut self, cx: &mut Context<'_>, is_hurried: bool) {
+        let Some(gait) = self.ctl_mut().queue.gait.take() else { return };
+        let old = self.drive(self.pace);
+        self.take_clients_gait(cx, self.grants().nearest(gait, self.mount), is_hurried);
+        self.redrive_from(old);
     }
 
     fn judge_waiting(&mut self, cx: &mut Context<'_>, count: usize, is_hurried: bool) -> Result<Verdict, MoveError> {
@@ -141,6 +152,14 @@ impl Mover {
         // A gait that only the host had imposed is lost by leaving it.
         if self.grants().nearest(self.gait, self.mount) != self.gait {
             self.tell_status();
+        }
+        // A rest is banked in the gait that it was earned in. Counted at a slower one, it would be worth more time.
+        if self.ctl().track.kind != Kind::Walk {
+            let (now, control) = (self.now, self.ctl());
+            let credit = control.budget.credit_after(now, control.track.debt, self.budget_speeds(), &control.rules);
+            let control = self.ctl_mut();
+            control.budget.restart(now, credit);
+            control.track.debt = Fixed::ZERO;
         }
         if is_hurried {
             self.gait = gait;

@@ -1,0 +1,72 @@
+//! Raw bytes into the readers of maps, height maps, route problems and speed tables.
+
+use move_assets::{
+    AssetError, ErrorKind, Headers, MapOptions, format_map, parse_heights, parse_map, parse_problems, parse_speed_table,
+};
+use move_core::{Attributes, Breakdown, Gait, Passage, Point, Terrain};
+use move_nav::{Cell, Grid, Heights};
+
+use crate::tally;
+
+/// Larger maps are read, but not written back or searched, which would take most of the time.
+const CELLS_MAX: u32 = 4096;
+
+/// Checks that each reader gives an error or something sound: a map that reads back equal and has clear routes.
+pub fn assets(bytes: &[u8]) {
+    tally::expect(["map", "heights", "problems", "speed_table", "limit", "invalid"]);
+    let mut options = MapOptions::default();
+    options.water_layer = bytes.windows(5).any(|word| word == b"water").then(|| "water".to_owned());
+    if let Some(grid) = counted("map", parse_map(bytes, &options)) {
+        check_map(&grid);
+    }
+    if let Some(map) = counted("heights", parse_heights(&with_png_resealed(bytes), -500, 1_000_000_000)) {
+        let grid = Grid::new(3, 3).expect("that is a size").with_heights(Heights::Map(map));
+        let height = grid.ground_height(Point::new(123, 0, 299)).expect("the map has heights");
+        assert!(height >= -500 && height <= 1_000_000_000, "a height of {height}");
+    }
+    counted("problems", parse_problems(bytes));
+    if let Some(table) = counted("speed_table", parse_speed_table(bytes, &Headers::default())) {
+        for rows in table.ids().map(|id| table.rows(id).expect("the id is listed")) {
+            let speed = Breakdown::of(Attributes::with_speed(600), rows, Gait::default()).speed;
+            assert!(speed.is_none_or(|speed| (1..=move_core::SPEED_MAX).contains(&speed)));
+        }
+    }
+}
+
+fn counted<T>(what: &'static str, result: Result<T, AssetError>) -> Option<T> {
+    if let Err(error) = &result {
+        trace!("as {what}: {error}");
+    }
+    tally::count(match result.as_ref().map_err(AssetError::kind) {
+        Ok(_) => what,
+        Err(ErrorKind::Limit) => "limit",
+        Err(_) => "invalid",
+    });
+    result.ok()
+}
+
+fn check_map(grid: &Grid) {
+    if grid.columns() * grid.rows() > CELLS_MAX {
+        return;
+    }
+    assert_eq!(parse_map(format_map(grid).as_bytes(), &MapOptions::default()).as_ref(), Ok(grid));
+    let [from, to] = [Cell::new(0, 0), Cell::new(grid.columns() - 1, grid.rows() - 1)].map(|cell| grid.centre(cell));
+    let route = grid.route(from, to, Passage::Land);
+    assert_eq!(route.is_ok(), grid.is_reachable(from, to, Passage::Land));
+    let route = route.unwrap_or_default();
+    assert!([from].iter().chain(&route).zip(&route).all(|(&from, &to)| grid.is_clear(from, to, Passage::Land)));
+}
+
+/// Puts the checksum of each whole chunk right, so that a changed header gets as far as the reader.
+fn with_png_resealed(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    let mut rest = bytes.get_mut(8..).unwrap_or_default();
+    while let Some((length, after)) = rest.split_first_chunk_mut()
+        && let Some((chunk, after)) = after.split_at_mut_checked(u32::from_be_bytes(*length).saturating_add(4) as usize)
+        && let Some((checksum, after)) = after.split_first_chunk_mut()
+    {
+        *checksum = crc32fast::hash(chunk).to_be_bytes();
+        rest = after;
+    }
+    bytes
+}

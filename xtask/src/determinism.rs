@@ -1,0 +1,99 @@
+//! Runs one scenario on three platforms, and compares its hash with the pinned one.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, ensure};
+
+use crate::shell;
+
+const PINNED: &str = include_str!("../../crates/move-determinism/pinned.txt");
+const WASM: &str = "wasm32-unknown-unknown";
+const RUN_WASM: &str = "WebAssembly.instantiate(require('fs').readFileSync(process.argv[1])).then(({ instance }) => \
+    console.log(BigInt.asUintN(64, instance.exports.scenario_hash()).toString(16).padStart(16, '0')))";
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Succeed even if a platform's tools are missing. It is still reported as missing.
+    #[arg(long)]
+    allow_missing: bool,
+}
+
+/// How to build for a platform, and run the result here.
+struct Plan {
+    tuple: String,
+    linker: Option<String>,
+    runner: Vec<String>,
+}
+
+impl Plan {
+    fn new(architecture: &str, host: &str) -> Self {
+        let (tuple, linker, runner) = if architecture == "wasm32" {
+            (WASM.to_owned(), None, vec!["node".to_owned(), "-e".to_owned(), RUN_WASM.to_owned()])
+        } else if host.starts_with(architecture) {
+            (host.to_owned(), None, Vec::new())
+        } else {
+            let (gnu, qemu) = (format!("{architecture}-linux-gnu"), format!("qemu-{architecture}"));
+            let qemu = Some(format!("{qemu}-static")).filter(|it| is_installed(it)).unwrap_or(qemu);
+            let runner = vec![qemu, "-L".to_owned(), format!("/usr/{gnu}")];
+            (format!("{architecture}-unknown-linux-gnu"), Some(format!("{gnu}-gcc")), runner)
+        };
+        Self { tuple, linker, runner }
+    }
+
+    fn missing(&self) -> anyhow::Result<Vec<String>> {
+        let libraries = shell::read(Command::new("rustc").args(["--print", "target-libdir", "--target", &self.tuple]))?;
+        let target = (!PathBuf::from(libraries.trim()).is_dir()).then(|| format!("`rustup target add {}`", self.tuple));
+        let tools = self.linker.iter().chain(self.runner.first()).filter(|tool| !is_installed(tool)).cloned();
+        Ok(target.into_iter().chain(tools).collect())
+    }
+
+    fn hash(&self) -> anyhow::Result<String> {
+        let is_wasm = self.tuple == WASM;
+        let mut command = shell::cargo("rustc", "");
+        command.args(["--package", "move-determinism", "--target", &self.tuple]);
+        command.args(if is_wasm { &["--lib", "--crate-type", "cdylib"][..] } else { &["--bin", "move-determinism"] });
+        command.args(["--message-format", "json-render-diagnostics"]);
+        if let Some(linker) = &self.linker {
+            command.env(format!("CARGO_TARGET_{}_LINKER", self.tuple.to_uppercase().replace('-', "_")), linker);
+        }
+        let built = |line| {
+            let message = serde_json::from_str::<serde_json::Value>(line).ok()?;
+            let mut files = message["filenames"].as_array()?.iter().filter_map(|file| file.as_str());
+            Some(message["executable"].as_str().or_else(|| files.find(|file| file.ends_with(".wasm")))?.to_owned())
+        };
+        let program = shell::read(&mut command)?.lines().find_map(built).context("cargo built no scenario")?;
+        let words: Vec<_> = self.runner.iter().chain([&program]).collect();
+        Ok(shell::read(Command::new(words[0]).args(&words[1..]))?.trim().to_owned())
+    }
+}
+
+fn is_installed(program: &str) -> bool {
+    Command::new(program).arg("--version").stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok()
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let (host, pinned) = (shell::read(Command::new("rustc").args(["--print", "host-tuple"]))?, PINNED.trim());
+    let (mut rows, mut differing, mut missing) = (vec![format!("{:8} {pinned}", "pinned")], 0, 0);
+    for architecture in ["x86_64", "aarch64", "wasm32"] {
+        let plan = Plan::new(architecture, host.trim());
+        let needs = plan.missing()?;
+        let result = if needs.is_empty() {
+            let hash = plan.hash().with_context(|| format!("cannot run the scenario on {architecture}"))?;
+            differing += usize::from(hash != pinned);
+            format!("{hash} {}", if hash == pinned { "same" } else { "DIFFERENT" })
+        } else {
+            missing += 1;
+            format!("missing: it needs {}", needs.join(" and "))
+        };
+        rows.push(format!("{architecture:8} {result}"));
+    }
+    println!("{}", rows.join("\n"));
+    ensure!(
+        differing == 0,
+        "{differing} of 3 platforms differ from the pinned hash. If all agree and the change is meant, put the new hash \
+         in crates/move-determinism/pinned.txt"
+    );
+    ensure!(missing == 0 || args.allow_missing, "{missing} of 3 platforms were not checked");
+    Ok(())
+}
