@@ -205,9 +205,11 @@ export class Play {
   }
 
   private showCorrection(cause: Cause): void {
-    const [title, ghost] = [CORRECTIONS[cause], this.connection.witness.observedPose()];
+    const { client, witness } = this.connection;
+    // The hero glides to its new place, so the ghost says where that is. A teleport is the exception.
+    const [title, pose] = [CORRECTIONS[cause], cause === "teleport" ? client.ownPose() : witness.observedPose()];
     if (cause === "pull_back") setText("pull-backs", ++this.pullBacks);
     else this.log.add("correction", title ?? cause, "by the server");
-    if (ghost) this.stage.mark(ghost.position, title ?? "Pulled back");
+    if (pose) this.stage.mark(pose.position, title ?? "Pulled back");
   }
 }

@@ -36,7 +36,7 @@ export class Stage {
   private scale = 1;
   private lastFrame = 0;
   private trail: { at: number; cell: [number, number] }[] = [];
-  private marks: { at: number; from: [number, number]; cell: [number, number]; text: string }[] = [];
+  private lastMark: { at: number; from: [number, number]; cell: [number, number]; text: string } | undefined;
 
   constructor(
     private readonly scenery: Scenery,
@@ -70,10 +70,7 @@ export class Stage {
   /** Shows for a moment where the server has put the hero, and why. */
   mark(point: Point, text: string): void {
     const cell = this.cellOf(point);
-    this.marks = [
-      ...this.marks.slice(-3),
-      { at: performance.now(), from: this.trail.at(-1)?.cell ?? cell, cell, text },
-    ];
+    this.lastMark = { at: performance.now(), from: this.trail.at(-1)?.cell ?? cell, cell, text };
   }
 
   draw(frame: Frame): void {
@@ -99,7 +96,7 @@ export class Stage {
     );
     this.drawWay(pen, frame);
     this.drawUnits(pen, frame);
-    this.drawMarks(pen, frame.now);
+    this.drawMark(pen, frame.now);
     pen.restore();
     if (frame.stick) drawStick(pen, frame.stick);
     this.drawMinimap(frame);
@@ -171,24 +168,24 @@ export class Stage {
     }
   }
 
-  private drawMarks(pen: Pen, now: number): void {
-    for (const { at, from, cell, text } of this.marks.filter(({ at }) => now - at < MARK_MS)) {
-      const age = Math.max(0, now - at) / MARK_MS;
-      pen.save();
-      pen.globalAlpha = 1 - age ** 4;
-      pen.setLineDash([0.25, 0.3]);
-      polyline(pen, "#d6334a", 0.12, [from, cell]);
-      pen.setLineDash([]);
-      pen.translate(...cell);
-      ring(pen, COLOURS.bad, 0.1, 0, 0, 0.4 + age, 0.26 + age * 0.65);
-      pen.scale(1 / this.scale, 1 / this.scale);
-      [pen.font, pen.textAlign] = ["600 12px system-ui, sans-serif", "center"];
-      const [width, y] = [pen.measureText(text).width + 16, -2 * this.scale - age * 14];
-      box(pen, "#b3283c", -width / 2, y - 15, width, 22, 11);
-      pen.fillStyle = "#fff";
-      pen.fillText(text, 0, y);
-      pen.restore();
-    }
+  private drawMark(pen: Pen, now: number): void {
+    if (!this.lastMark || now - this.lastMark.at >= MARK_MS) return;
+    const { at, from, cell, text } = this.lastMark;
+    const age = Math.max(0, now - at) / MARK_MS;
+    pen.save();
+    pen.globalAlpha = 1 - age ** 4;
+    pen.setLineDash([0.25, 0.3]);
+    polyline(pen, "#d6334a", 0.12, [from, cell]);
+    pen.setLineDash([]);
+    pen.translate(...cell);
+    ring(pen, COLOURS.bad, 0.1, 0, 0, 0.4 + age, 0.26 + age * 0.65);
+    pen.scale(1 / this.scale, 1 / this.scale);
+    [pen.font, pen.textAlign] = ["600 12px system-ui, sans-serif", "center"];
+    const [width, y] = [pen.measureText(text).width + 16, -2 * this.scale - age * 14];
+    box(pen, "#b3283c", -width / 2, y - 15, width, 22, 11);
+    pen.fillStyle = "#fff";
+    pen.fillText(text, 0, y);
+    pen.restore();
   }
 
   private drawMinimap({ hero, others }: Frame): void {
