@@ -35,7 +35,7 @@ pub fn actions(bytes: &[u8]) {
                 if whole.advance(&[span]).and(cut.advance(&frames)).is_none() {
                     return;
                 }
-                assert_eq!(whole.describe(), cut.describe(), "frames make no difference");
+                assert_eq!(whole.state(), cut.state(), "frames make no difference");
             }
             _ => {
                 let which = dice.pick(&[Select::All, Select::Target(0), Select::Target(1)]);
@@ -69,7 +69,7 @@ impl Stage {
         Self { runner: Runner::with_limits(limits), nodes: Default::default(), events: Vec::new() }
     }
 
-    /// `None` if a limit was reached.
+    /// `None` if a limit was reached, or a float has overflowed.
     fn advance(&mut self, frames: &[Duration]) -> Option<()> {
         self.events.clear();
         for &frame in frames {
@@ -78,13 +78,14 @@ impl Stage {
                 |error: &AdvanceError| if let AdvanceError::Runaway { .. } = error { "runaway" } else { "unfinished" };
             result.inspect_err(|error| tally::count(name(error))).ok()?;
             self.events.extend_from_slice(self.runner.events());
+            let floats = self.nodes.iter().flat_map(|node| [node.position, node.scale, node.skew, [node.rotation; 2]]);
+            floats.flatten().all(f32::is_finite).then_some(())?;
         }
         Some(())
     }
 
-    /// As text, in which a NaN equals itself.
-    fn describe(&self) -> String {
-        format!("{:?} {:?} {}", self.nodes, self.events, self.runner.count(Select::All))
+    fn state(&self) -> (&[Node], &[action_system::Event], usize) {
+        (&self.nodes, &self.events, self.runner.count(Select::All))
     }
 }
 

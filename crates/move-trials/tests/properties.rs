@@ -5,7 +5,7 @@ use std::path::Path;
 use move_trials::{Model, TRIALS, tally};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
+use proptest::test_runner::{RngSeed, TestError, TestRunner};
 
 fn config(cases: u32) -> ProptestConfig {
     let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
@@ -18,51 +18,61 @@ fn config(cases: u32) -> ProptestConfig {
     config
 }
 
-/// The bytes of one step. They have no shape of their own, so a failure shrinks by losing whole steps.
-fn step() -> impl Strategy<Value = [u8; 48]> {
-    any::<[u64; 6]>().no_shrink().prop_map(|words| std::array::from_fn(|at| words[at / 8].to_le_bytes()[at % 8]))
+type Step = [u8; 48];
+
+/// Plays lists of random steps. Their bytes have no shape of their own, so a failure shrinks by losing whole steps.
+/// The shortest failure is then played again with its trace.
+fn check(cases: u32, steps_max: usize, play: impl Fn(&[Step])) {
+    let step = any::<[u64; 6]>().prop_map(|words| std::array::from_fn(|at| words[at / 8].to_le_bytes()[at % 8]));
+    let step = step.no_shrink();
+    let steps = (step.clone(), vec(step, 0..steps_max)).prop_map(|(first, rest)| [vec![first], rest].concat());
+    let result = TestRunner::new(config(cases)).run(&steps, |steps| {
+        play(&steps);
+        Ok(())
+    });
+    if let Err(TestError::Fail(_, steps)) = &result {
+        eprintln!("the shortest failure, of {} steps:", steps.len());
+        move_trials::start_tracing();
+        play(steps);
+    }
+    result.unwrap();
 }
 
 #[test]
 fn a_scene_keeps_its_invariants_whatever_clients_send() {
-    const CASES: u32 = 600;
-    let mut runner = TestRunner::new(config(CASES));
-    let play = |(start, steps): ([u8; 48], Vec<[u8; 48]>)| {
-        let mut model = Model::new(&start);
-        steps.iter().for_each(|step| model.step(step));
+    const CASES: u32 = 1000;
+    check(CASES, 80, |steps| {
+        let mut model = Model::new(&steps[0]);
+        steps[1..].iter().for_each(|step| model.step(step));
         model.finish();
-    };
-    let result = runner.run(&(step(), vec(step(), 1..80)), |case| {
-        play(case);
-        Ok(())
     });
-    if let Err(proptest::test_runner::TestError::Fail(_, shrunk)) = &result {
-        move_trials::start_tracing();
-        eprintln!("the shortest failure, of {} steps:", shrunk.1.len());
-        play(shrunk.clone());
-    }
-    result.unwrap();
     let missed: Vec<_> = tally::counts().into_iter().filter(|&(_, count)| count == 0).collect();
-    assert!(missed.is_empty() || runner.config().cases < CASES, "no case reached {missed:?}");
+    assert!(missed.is_empty() || config(CASES).cases < CASES, "no case reached {missed:?}");
 }
 
-proptest! {
-    #![proptest_config(config(600))]
+#[test]
+fn no_trick_gets_a_cheater_further_than_its_speed_and_credit_allow() {
+    check(100, 40, |steps| move_trials::race(steps.iter().map(|step| &step[..])));
+}
 
-    #[test]
-    fn a_client_survives_any_updates(steps in vec(step(), 1..24)) {
-        move_trials::client(steps.as_flattened());
-    }
+#[test]
+fn an_honest_client_is_never_refused_and_ends_where_the_server_has_it() {
+    check(500, 30, |steps| move_trials::honest(steps.iter().map(|step| &step[..])));
+}
 
-    #[test]
-    fn a_changed_save_is_refused_or_is_safe_to_play(steps in vec(step(), 1..12)) {
-        move_trials::saves(steps.as_flattened());
-    }
+#[test]
+fn a_client_survives_any_updates() {
+    check(1000, 24, |steps| move_trials::client(steps.as_flattened()));
+}
 
-    #[test]
-    fn actions_with_any_numbers_do_not_depend_on_frames(steps in vec(step(), 1..6)) {
-        move_trials::actions(steps.as_flattened());
-    }
+#[test]
+fn a_changed_save_is_refused_or_is_safe_to_play() {
+    check(500, 12, |steps| move_trials::saves(steps.as_flattened()));
+}
+
+#[test]
+fn actions_with_any_numbers_do_not_depend_on_frames() {
+    check(1000, 6, |steps| move_trials::actions(steps.as_flattened()));
 }
 
 #[test]

@@ -19,7 +19,7 @@ impl<T: 'static> Runner<T> {
     /// Moves the clock on by `frame`, and brings the targets up to date.
     ///
     /// Everything that is due happens at its own instant, in time order; at one instant, in the order in which the runs
-    /// were started. Values, calls and events do not depend on how time is cut into frames.
+    /// were started. Values, calls and events do not depend on how time is cut into frames, unless a float overflows.
     ///
     /// # Errors
     /// A bound of the runner's [`Limits`](crate::Limits) was reached. If both were, the error is `Unfinished`.

@@ -75,13 +75,19 @@ impl Own {
         if self.extras.acknowledge || (may_turn && self.extras.facing.is_some()) {
             let later = Extras { acknowledge: false, facing: self.extras.facing.filter(|_| !may_turn), ..self.extras };
             self.extras = Extras { facing: self.extras.facing.filter(|_| may_turn), pass_through: None, ..self.extras };
-            self.send(self.request_at(self.position(env.now).round()), env);
+            let mut request = self.request_at(self.position(env.now).round());
+            // The hold may be over by the time that this arrives, and then it must pass as a report.
+            request.progress = true;
+            self.send(request, env);
             self.extras = later;
         }
         self.needs_plan = true;
     }
 
     fn act(&mut self, env: &mut Env<'_>) {
+        // A unit that has waded out, or lost its leave to swim, may not go back in along its old route.
+        let may_be_wet = self.passage(env) != Passage::Land;
+        self.needs_plan |= mem::replace(&mut self.may_route_be_wet, may_be_wet) && !may_be_wet;
         let is_walking = self.mover.is_moving();
         let is_piece_due = self.sent.renew_within.is_some_and(|within| self.mover.distance_left_at(env.now) <= within);
         match self.intent {

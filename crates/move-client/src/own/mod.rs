@@ -80,6 +80,7 @@ pub(crate) struct Own {
     route: VecDeque<[i32; 3]>,
     pub(crate) needs_plan: bool,
     needs_resend: bool,
+    may_route_be_wet: bool,
     sent: Sent,
     resume_speed: Option<u32>,
     times_blocked: u8,
@@ -111,6 +112,7 @@ impl Own {
             route: VecDeque::new(),
             needs_plan: false,
             needs_resend: false,
+            may_route_be_wet: false,
             sent: Sent::default(),
             resume_speed: None,
             times_blocked: 0,
@@ -197,9 +199,7 @@ impl Own {
         if status.hold == Some(Hold::Death) && matches!(self.intent, Intent::Travel(_)) {
             self.intent = Intent::Idle;
         }
-        let could_swim = self.may_swim();
         self.status = status.clone();
-        self.needs_plan |= could_swim && !self.may_swim();
         (self.extras.acknowledge, self.needs_resend) = (true, true);
     }
 

@@ -71,6 +71,14 @@ impl Mover {
         }
     }
 
+    /// Call before the gait changes. One that only the host had imposed is lost by leaving it.
+    pub(crate) fn leave_gait(&mut self) {
+        if self.control.is_some() && self.grants().nearest(self.gait, self.mount) != self.gait {
+            self.begin_grace();
+            self.tell_status();
+        }
+    }
+
     /// Whether its client may be in water, or could a moment ago.
     pub(super) fn may_enter_water(&self) -> bool {
         let (grace, swimming) = (self.grace().gaits, self.gait.with(Attitude::Swim));
@@ -104,10 +112,20 @@ impl Mover {
 
         let mut gait = self.gait.with(request.gait);
         if !self.is_granted(gait) {
-            if self.grace().gaits & gait_bits(|other| other == gait) == 0 {
+            // The client answers only for the parts that it gives. The host may have changed the others.
+            let allowed = self.grace().gaits | gait_bits(|other| self.is_granted(other));
+            if allowed & gait_bits(|other| other.with(request.gait) == other) == 0 {
                 self.object(cx, MoveError::GaitNotGranted { gait })?;
             } else {
-                gait = grants.nearest(gait, self.mount);
+                let is_put_in_water = gait.attitude != Attitude::Stand && cx.terrain.is_water(claimed);
+                gait = grants.nearest(if is_put_in_water { gait.with(Attitude::Swim) } else { gait }, self.mount);
+            }
+        }
+        // The host has led the unit on since the client saw it at a shore, perhaps back again.
+        if action == Action::Continue && self.ctl().track.kind == Kind::Led && self.open.is_some() {
+            let swims = gait.attitude == Attitude::Swim;
+            if !grants.any_attitude && gait.attitude != self.gait.attitude && swims != cx.terrain.is_water(self.position()) {
+                gait = grants.nearest(gait.with(self.gait.attitude), self.mount);
             }
         }
         let sets_ramp = action == Action::Walk || (action == Action::Continue && gait != self.gait);

@@ -100,6 +100,8 @@ impl Mover {
         if let Err(error) = self.may_move() {
             match self.excuse(request, error) {
                 Some(verdict) => return Ok(verdict),
+                // A passenger has no position of its own to move, so not even observing can obey.
+                None if self.is_carried() => return Err(error),
                 None => self.object(cx, error)?,
             }
         }

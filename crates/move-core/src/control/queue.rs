@@ -149,10 +149,7 @@ impl Mover {
         if gait == self.gait {
             return;
         }
-        // A gait that only the host had imposed is lost by leaving it.
-        if self.grants().nearest(self.gait, self.mount) != self.gait {
-            self.tell_status();
-        }
+        self.leave_gait();
         // A rest is banked in the gait that it was earned in. Counted at a slower one, it would be worth more time.
         if self.ctl().track.kind != Kind::Walk {
             let (now, control) = (self.now, self.ctl());

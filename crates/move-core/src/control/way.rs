@@ -106,7 +106,8 @@ impl Mover {
         let (terrain, grants, rules) = (cx.terrain, self.grants(), &self.ctl().rules);
         let (length, shore, swims) = (path.length(), Fixed::from(rules.shore), intent.gait.attitude == Attitude::Swim);
         let keeps_attitude_at_rest = intent.action == Action::Stop && intent.gait.attitude == self.gait.attitude;
-        if grants.any_attitude || !grants.swim || self.mount.is_some() || keeps_attitude_at_rest {
+        let rides = self.mount.is_some() || matches!(intent.gait.attitude, Attitude::Ride | Attitude::Vehicle);
+        if grants.any_attitude || !grants.swim || rides || keeps_attitude_at_rest {
             return Ok(length);
         }
         let suits = |distance: Fixed| terrain.is_water(path.point_at(distance)) == swims;

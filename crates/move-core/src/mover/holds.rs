@@ -67,6 +67,10 @@ impl Mover {
         self.touch();
     }
 
+    pub(crate) fn is_carried(&self) -> bool {
+        self.holds.iter().any(|&(hold, _)| hold == Hold::Carried)
+    }
+
     pub(crate) fn is_in_flight(&self) -> bool {
         self.open.is_some_and(|open| open.is_flight())
     }

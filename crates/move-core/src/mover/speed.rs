@@ -178,20 +178,20 @@ impl Mover {
     /// The host's change of gait, which the client must be told of. The motion is left as it is.
     pub(crate) fn impose_gait(&mut self, cx: &mut Context<'_>, gait: Gait, is_ramped: bool) {
         self.is_ramped = is_ramped;
-        if self.announce_gait(cx, gait) {
+        if gait != self.gait {
+            self.leave_gait();
+            self.announce_gait(cx, gait);
             self.tell_gait();
             self.repace_for_host(cx);
         }
     }
 
-    /// Returns whether it changed.
-    pub(crate) fn announce_gait(&mut self, cx: &mut Context<'_>, new: Gait) -> bool {
+    pub(crate) fn announce_gait(&mut self, cx: &mut Context<'_>, new: Gait) {
         let old = core::mem::replace(&mut self.gait, new);
         if old != new {
             self.touch();
             self.emit(cx, EventKind::GaitChanged { old, new });
         }
-        old != new
     }
 
     /// Puts the formula's result in force. The motion is left as it is.

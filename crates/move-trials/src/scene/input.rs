@@ -116,7 +116,7 @@ pub(crate) fn role(dice: &mut Dice) -> Role {
     dice.maybe(6, |dice| dice.pick(Role::ALL)).unwrap_or_default()
 }
 
-fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
+pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
     let point = |dice: &mut Dice| Point::from(spot(dice, scene.terrain()));
     let lasting = |dice: &mut Dice| Some(dice.span()).filter(|_| !dice.one_in(4));
     match dice.below(36) {

@@ -28,7 +28,7 @@ const MAP: [&[u8; SIDE as usize]; SIDE as usize] = [
 ];
 
 /// Ids in the speed table.
-pub(super) const GAITS: u32 = 1;
+pub(crate) const GAITS: u32 = 1;
 const IDS: u32 = 4;
 
 pub(crate) fn grid(dice: &mut Dice) -> Grid {
@@ -47,7 +47,7 @@ pub(crate) fn grid(dice: &mut Dice) -> Grid {
 }
 
 /// Two clients with a hero each, one of them with a pet, and a unit of the host's.
-pub(super) fn scene(dice: &mut Dice) -> Scene<Grid> {
+pub(crate) fn scene(dice: &mut Dice) -> Scene<Grid> {
     let start = Instant::from_micros(dice.pick(&[0, 0, 0, -1_000_001, 1 << 60, -(1 << 60)]));
     let rules = Some(rules(dice)).filter(|rules| rules.validate().is_ok()).unwrap_or_default();
     let mut scene = Scene::starting_at(start, grid(dice), rules);
@@ -69,7 +69,7 @@ pub(super) fn scene(dice: &mut Dice) -> Scene<Grid> {
     scene
 }
 
-pub(super) fn table(sprint_percent: i32) -> SpeedTable {
+pub(crate) fn table(sprint_percent: i32) -> SpeedTable {
     let rows = [
         (GAITS, Modifier::percent(-60).only(State::Walk)),
         (GAITS, Modifier::percent(sprint_percent).only(State::Sprint)),
@@ -84,7 +84,7 @@ pub(super) fn table(sprint_percent: i32) -> SpeedTable {
 }
 
 /// 0 is not in the table.
-pub(super) fn table_id(dice: &mut Dice) -> u32 {
+pub(crate) fn table_id(dice: &mut Dice) -> u32 {
     (dice.below(IDS + 1) + 1) % (IDS + 1)
 }
 
@@ -108,7 +108,7 @@ pub(crate) fn spot(dice: &mut Dice, grid: &Grid) -> [i32; 3] {
     [x, dice.maybe(8, |dice| dice.signed(300)).unwrap_or(0), z]
 }
 
-pub(super) fn rules(dice: &mut Dice) -> Rules {
+pub(crate) fn rules(dice: &mut Dice) -> Rules {
     let mut rules = Rules::preset(dice.pick(&["default", "default", "strict", "mobile", "classic"])).unwrap();
     for _ in 0..dice.below(3) {
         match dice.below(16) {
@@ -141,7 +141,7 @@ pub(crate) fn jump_limits(dice: &mut Dice) -> JumpLimits {
     limits
 }
 
-pub(super) fn grants(dice: &mut Dice) -> Grants {
+pub(crate) fn grants(dice: &mut Dice) -> Grants {
     let mut grants = Grants::default();
     [grants.swim, grants.gallop, grants.sprint] = dice.any();
     [grants.any_attitude, grants.combat_required, grants.ramp_required] = [(); 3].map(|()| dice.one_in(4));
@@ -149,7 +149,7 @@ pub(super) fn grants(dice: &mut Dice) -> Grants {
     grants
 }
 
-pub(super) fn attributes(dice: &mut Dice) -> Attributes {
+pub(crate) fn attributes(dice: &mut Dice) -> Attributes {
     let rate = |dice: &mut Dice| dice.maybe(2, |dice| dice.amount(5000)).unwrap_or(0);
     let mut attributes = Attributes::with_speed(dice.amount(2000) as i32).with_ramps(rate(dice), rate(dice));
     attributes.swim = dice.maybe(4, |dice| Terms::speed(dice.signed(600)));
@@ -160,7 +160,7 @@ pub(super) fn attributes(dice: &mut Dice) -> Attributes {
     attributes
 }
 
-pub(super) fn modifier(dice: &mut Dice) -> Modifier {
+pub(crate) fn modifier(dice: &mut Dice) -> Modifier {
     let mut modifier = match dice.below(8) {
         7 => {
             let [a, b, c, d, e] = [(); 5].map(|()| dice.signed(1000));
