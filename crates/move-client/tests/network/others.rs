@@ -1,0 +1,58 @@
+//! What a client shows of other units.
+
+use move_core::*;
+use move_scene::Unit;
+
+use crate::world::*;
+
+#[test]
+fn an_observer_that_comes_late_sees_the_run_under_way_and_its_arrival_on_time() {
+    let mut world = World::new(100);
+    let npc = world.scene.spawn(Unit::at(xz(10_050, 150)).with_speed(600).with_tag(5)).unwrap();
+    world.scene.travel(npc, xz(14_850, 150)).unwrap();
+    world.run(3850).join(xz(13_050, 650));
+    // Others are shown 45 ms in the past, which is 27 units.
+    let seen = |world: &World| world.peers[1].client.pose(npc).map(|pose| (pose.position.round()[0], pose.speed.to_num(), pose.tag));
+    assert_eq!(seen(world.run(150)), Some((10_050 + 2400 - 27, 600, 5)));
+    assert_eq!(seen(world.run(4040)), Some((14_847, 600, 5)));
+    assert_eq!(seen(world.run(10)), Some((14_850, 0, 5)));
+}
+
+#[test]
+fn another_players_turn_is_shown_without_a_jump() {
+    let mut world = World::new(100);
+    world.join(xz(650, 650));
+    world.client().steer(HERO, Some(EAST)).unwrap();
+    let hero = world.peers[0].hero;
+    let mut before = world.run(1000).peers[1].client.pose(hero).unwrap();
+    world.client().steer(HERO, Some(Heading(0))).unwrap();
+    for _ in 0..100 {
+        let pose = world.run(10).peers[1].client.pose(hero).unwrap();
+        assert!(pose.position.is_within(30.into(), before.position), "{before:?} to {pose:?}");
+        assert!((pose.facing.0.wrapping_sub(before.facing.0) as i16).abs() < 6000, "{before:?} to {pose:?}");
+        before = pose;
+    }
+    assert_eq!(before.facing, Heading(0));
+}
+
+#[test]
+fn the_servers_clock_is_kept() {
+    let mut world = World::new(100);
+    assert_eq!(world.client().server_now(), Some(Instant::from_millis(1000)));
+}
+
+#[cfg(feature = "actions")]
+#[test]
+fn an_action_keeps_a_node_on_a_unit() {
+    use std::sync::{Arc, RwLock};
+
+    let mut world = World::new(100);
+    world.client().travel(HERO, xz(750, 150)).unwrap();
+    let (hero, now) = (world.peers[0].hero, world.client().now());
+    let client = Arc::new(RwLock::new(world.peers.remove(0).client));
+    let (mut runner, mut nodes) = (action_system::Runner::new(), [0.0]);
+    runner.run(0, move_client::follow_unit(&client, hero, |x: &mut f64, pose| *x = pose.position.to_f64()[0])).unwrap();
+    client.write().unwrap().advance_to(now + ms(500));
+    runner.advance(ms(500), &mut nodes).unwrap();
+    assert_eq!(nodes, [450.0]);
+}

@@ -1,0 +1,32 @@
+use move_core::{Move, Request, Wander};
+
+use crate::{TICK, field, player, runner, xz};
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    let mut scene = field();
+    let players: Vec<_> = (0..20).map(|row| (player(&mut scene, 1000, 1000 + 50 * row).0, 1000 + 50 * row)).collect();
+    for seed in 0..200 {
+        let (walker, wanderer) = (runner(&mut scene, 1100, 1100), runner(&mut scene, 1500, 1500));
+        scene.command(walker, Move::along((0..2000).map(|point| xz(1100 + point % 2 * (300 + seed), 1100)))).unwrap();
+        scene.command(wanderer, Wander::new(xz(1500, 1500), 400, seed as u64)).unwrap();
+    }
+    let (mut positions, mut counts) = (Vec::new(), [0; 2]);
+    let mut play = |ticks: std::ops::Range<i32>| {
+        for tick in ticks {
+            // Each player runs 600 out and back, and speaks four times a second.
+            let (out, phase) = (tick % 40 < 20, tick % 20);
+            for &(client, z) in players.iter().filter(|_| phase % 5 == 0) {
+                let (from, to) = if out { (1000 + 30 * phase, 1600) } else { (1600 - 30 * phase, 1000) };
+                scene.handle_request(client, &Request::run(xz(from, z), &[xz(to, z)])).unwrap();
+            }
+            scene.advance(TICK);
+            scene.positions(&mut positions);
+            counts[0] += scene.drain_events().count();
+            counts[1] += scene.publish().map(|(_, view)| view.changed.len()).sum::<usize>();
+        }
+    };
+    play(0..4000);
+    assert_eq!(allocation_counter::measure(|| play(4000..4400)).count_total, 0);
+    assert!(counts.iter().all(|&count| count > 100_000), "{counts:?}");
+}
