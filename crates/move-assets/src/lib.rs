@@ -17,6 +17,8 @@ pub use file::FILE_BYTES_MAX;
 #[cfg(feature = "heights")]
 pub use heights::{parse_heights, read_heights};
 pub use map::{MapOptions, parse_map, read_map};
+pub use move_core;
+pub use move_nav;
 pub use moving_ai::format_map;
 pub use problems::{PROBLEMS_MAX, Problem, parse_problems, read_problems};
 #[cfg(feature = "speeds")]

@@ -19,3 +19,4 @@ pub use cell::{Cell, Surface};
 pub use error::GridError;
 pub use grid::Grid;
 pub use heights::{HeightMap, Heights};
+pub use move_core;

@@ -18,6 +18,7 @@ mod proto {
 
 pub use error::{DecodeError, Fault};
 pub use frame::{FrameError, Framer, write_frame};
+pub use move_core;
 pub use request::{RequestDecoder, WireRequest, encode_request};
 pub use session::{
     ClientMessage, Complaint, Goodbye, Join, PROTOCOL_VERSION, Pong, Reason, ServerMessage, SessionKey, TEXT_BYTES_MAX,

@@ -42,6 +42,10 @@ impl Own {
         }
         if self.is_free(now) {
             self.act(env);
+            // Sending may have found the route stale.
+            if self.needs_plan && self.is_free(now) {
+                self.act(env);
+            }
             self.count_waypoints(env);
         } else {
             self.wait(env);
@@ -210,6 +214,11 @@ impl Own {
         }
         let (terrain, passage) = (env.terrain, self.passage(env));
         let mut request = self.request_at(round_towards(terrain, self.position(env.now), first.into(), passage));
+        // The unit can be a little off its route, as at the rounded end of a piece, and so behind a corner.
+        if !terrain.is_clear(request.position.into(), first.into(), passage) {
+            self.needs_plan = true;
+            return;
+        }
         let gait = self.gait_at(request.position.into(), env);
         request.path = self.route.iter().copied().take(Request::POINTS_MAX).collect();
         let (route_points, renew_within) = self.cut_piece(&mut request, gait, env);

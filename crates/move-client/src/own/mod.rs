@@ -7,9 +7,9 @@ mod stick;
 use std::collections::VecDeque;
 
 use move_core::{
-    Attitude, Attributes, Cause, Context, Correction, Course, Event, Fixed, Gait, Heading, Hold, Instant, Look,
-    Modifier, Mover, Passage, Point, Refusal, RefusalCode, Role, Sighting, SpeedTable, State, Status, Terms, Terrain,
-    UnitId,
+    Attitude, Attributes, Cause, Context, Correction, Course, Event, Fixed, Gait, GaitParts, Heading, Hold, Instant,
+    Look, Modifier, Mover, Passage, Point, Refusal, RefusalCode, Role, Sighting, SpeedTable, State, Status, Terms,
+    Terrain, UnitId,
 };
 
 use crate::others::Told;
@@ -193,8 +193,13 @@ impl Own {
         // A status with no gaits leaves the speeds as they are.
         let _ = self.with_mover(env, |mover, cx| mover.set_gaits(cx, &table, 0));
         if let Some(gait) = status.gait {
-            // After a dismount, the wish to gallop is over. After a reconnection, it is not.
-            self.wish = if self.is_suspended && self.is_placed() { self.wish.with(gait.attitude) } else { gait };
+            // Only the parts that the host changed replace the player's wish.
+            let had = self.mover.gait();
+            self.wish = self.wish.with(GaitParts {
+                attitude: Some(gait.attitude),
+                state: (gait.state != had.state).then_some(gait.state),
+                speed_type: (gait.speed_type != had.speed_type).then_some(gait.speed_type),
+            });
         }
         if status.hold == Some(Hold::Death) && matches!(self.intent, Intent::Travel(_)) {
             self.intent = Intent::Idle;

@@ -13,7 +13,8 @@ fn world_with(surface: impl Fn(u32, u32) -> Surface) -> World {
 #[test]
 fn a_long_route_goes_in_pieces_without_a_pause() {
     let is_wall = |column: u32, row| column % 3 == 2 && if column.is_multiple_of(2) { row != 3 } else { row != 0 };
-    let mut world = world_with(|column, row| if row > 3 || is_wall(column, row) { Surface::Wall } else { Surface::Ground });
+    let mut world =
+        world_with(|column, row| if row > 3 || is_wall(column, row) { Surface::Wall } else { Surface::Ground });
     world.client().travel(HERO, xz(15_050, 150)).unwrap();
     while world.client().goal(HERO).is_some() {
         assert_eq!(world.pose().speed, 600);
@@ -35,7 +36,8 @@ fn the_stick_slides_along_a_wall_and_runs_on_the_spot_in_a_corner() {
     assert!(world.server_position().is_within(30.into(), xz(500, 2000)));
     assert!(world.pose().look.near_block && world.scene.unit(world.peers[0].hero).unwrap().look().near_block);
     world.client().steer(HERO, None).unwrap();
-    assert!(!world.run(300).scene.unit(world.peers[0].hero).unwrap().look().near_block);
+    world.run(300);
+    assert!(!world.scene.unit(world.peers[0].hero).unwrap().look().near_block);
 }
 
 #[test]
@@ -47,7 +49,8 @@ fn turns_are_merged_and_a_silent_stick_stops_within_a_second() {
     }
     assert!(world.peers[0].sent.len() <= 21, "{} requests", world.peers[0].sent.len());
     world.peers[0].is_asleep = true;
-    assert!(!world.run(1100).scene.unit(world.peers[0].hero).unwrap().is_moving());
+    world.run(1100);
+    assert!(!world.scene.unit(world.peers[0].hero).unwrap().is_moving());
 }
 
 #[test]
@@ -55,7 +58,8 @@ fn a_river_is_swum_and_left_by_itself() {
     let mut world = world_with(|column, _| if (10..20).contains(&column) { Surface::Water } else { Surface::Ground });
     world.client().travel(HERO, xz(3050, 950)).unwrap();
     world.run(7000).assert_agree_and_unflagged();
-    let attitude = |event: &Event| if let EventKind::GaitChanged { new, .. } = event.kind { Some(new.attitude) } else { None };
+    let attitude =
+        |event: &Event| if let EventKind::GaitChanged { new, .. } = event.kind { Some(new.attitude) } else { None };
     assert_eq!(world.events.iter().filter_map(attitude).collect::<Vec<_>>(), [Attitude::Swim, Attitude::Stand]);
     assert_eq!(world.server_position(), xz(3050, 950));
 }
@@ -69,7 +73,10 @@ fn a_jump_keeps_the_route_and_is_refused_locally_when_it_would_be_by_the_server(
     assert_eq!(world.client().jump(HERO), Err(MoveError::JumpInProgress.into()));
     world.run(6000).assert_agree_and_unflagged();
     assert_eq!(world.server_position(), xz(3150, 150));
-    assert_eq!(world.client().jump_to(HERO, Jump::new(xz(150, 150), ms(500), 10)), Err(MoveError::JumpBeyondLimits.into()));
+    assert_eq!(
+        world.client().jump_to(HERO, Jump::new(xz(150, 150), ms(500), 10)),
+        Err(MoveError::JumpBeyondLimits.into())
+    );
 }
 
 #[test]
@@ -79,4 +86,23 @@ fn a_route_through_a_door_that_the_client_does_not_know_of_is_given_up() {
     world.client().travel(HERO, xz(3150, 150)).unwrap();
     assert_eq!(world.run(5000).corrections(), [Cause::PullBack; 3]);
     assert_eq!(world.peers[0].events.last(), Some(&ClientEvent::GaveUp(HERO)));
+}
+
+#[test]
+fn a_long_frame_at_the_shore_never_leads_behind_a_corner() {
+    // Each leg leaves the water and passes the corner at (1100, 1000) by less than a unit.
+    let surface = |column, row| match (column, row) {
+        (10, 9) => Surface::Wall,
+        (..9, _) => Surface::Water,
+        _ => Surface::Ground,
+    };
+    for start in (0..60).map(|step| xz(700 + step, 1300 - step / 3)) {
+        let mut world = world_with(surface);
+        world.command(move_scene::Command::Teleport(start)).run(300);
+        let goal = start.toward(xz(1100, 1000), 1000.into()) + xz(0, 1);
+        world.client().travel(HERO, goal).unwrap();
+        world.run(10).peers[0].is_asleep = true;
+        world.run(1000).peers[0].is_asleep = false;
+        world.run(2000).assert_agree_and_unflagged();
+    }
 }

@@ -12,7 +12,9 @@ fn an_observer_that_comes_late_sees_the_run_under_way_and_its_arrival_on_time() 
     world.scene.travel(npc, xz(14_850, 150)).unwrap();
     world.run(3850).join(xz(13_050, 650));
     // Others are shown 45 ms in the past, which is 27 units.
-    let seen = |world: &World| world.peers[1].client.pose(npc).map(|pose| (pose.position.round()[0], pose.speed.to_num(), pose.tag));
+    let seen = |world: &World| {
+        world.peers[1].client.pose(npc).map(|pose| (pose.position.round()[0], pose.speed.to_num(), pose.tag))
+    };
     assert_eq!(seen(world.run(150)), Some((10_050 + 2400 - 27, 600, 5)));
     assert_eq!(seen(world.run(4040)), Some((14_847, 600, 5)));
     assert_eq!(seen(world.run(10)), Some((14_850, 0, 5)));

@@ -52,7 +52,8 @@ impl World {
 
     pub(crate) fn on(grid: Grid, delay_millis: u64, now: Instant) -> Self {
         let scene = Scene::starting_at(now, grid, Rules::default());
-        let mut world = Self { scene, peers: Vec::new(), events: Vec::new(), tick: ms(50), delay: ms(delay_millis), now };
+        let mut world =
+            Self { scene, peers: Vec::new(), events: Vec::new(), tick: ms(50), delay: ms(delay_millis), now };
         let mut table = SpeedTable::new();
         table.add_row(10, Modifier::percent(50).only(Attitude::Ride)).unwrap();
         world.scene.set_speed_table(table).unwrap();
@@ -62,7 +63,10 @@ impl World {
     }
 
     pub(crate) fn join(&mut self, at: Point) {
-        let (id, hero) = (self.scene.connect().unwrap(), self.scene.spawn(Unit::at(at).with_speed(600).with_grants(Grants::athlete())).unwrap());
+        let (id, hero) = (
+            self.scene.connect().unwrap(),
+            self.scene.spawn(Unit::at(at).with_speed(600).with_grants(Grants::athlete())).unwrap(),
+        );
         self.scene.give_control(id, HERO, hero).unwrap();
         let mut client = Client::new(self.scene.terrain().clone(), Settings::default());
         client.handle_round_trip(2 * self.delay);
@@ -144,7 +148,8 @@ impl World {
 
     /// The first player's corrections after its spawn.
     pub(crate) fn corrections(&self) -> Vec<Cause> {
-        let cause = |event: &ClientEvent| if let ClientEvent::Corrected(_, cause) = event { Some(*cause) } else { None };
+        let cause =
+            |event: &ClientEvent| if let ClientEvent::Corrected(_, cause) = event { Some(*cause) } else { None };
         self.peers[0].events.iter().filter_map(cause).skip(1).collect()
     }
 
@@ -152,7 +157,8 @@ impl World {
     pub(crate) fn assert_agree_and_unflagged(&self) {
         let (server, client) = (self.server_position(), self.pose().position);
         assert!(server.is_within(1.into(), client), "the server has {server} and the client {client}");
-        let flag = self.events.iter().find(|event| matches!(event.kind, EventKind::Refused(_) | EventKind::PulledBack(_)));
+        let flag =
+            self.events.iter().find(|event| matches!(event.kind, EventKind::Refused(_) | EventKind::PulledBack(_)));
         assert_eq!(flag, None);
     }
 }

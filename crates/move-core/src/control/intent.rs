@@ -124,7 +124,10 @@ impl Mover {
         // The host has led the unit on since the client saw it at a shore, perhaps back again.
         if action == Action::Continue && self.ctl().track.kind == Kind::Led && self.open.is_some() {
             let swims = gait.attitude == Attitude::Swim;
-            if !grants.any_attitude && gait.attitude != self.gait.attitude && swims != cx.terrain.is_water(self.position()) {
+            if !grants.any_attitude
+                && gait.attitude != self.gait.attitude
+                && swims != cx.terrain.is_water(self.position())
+            {
                 gait = grants.nearest(gait.with(self.gait.attitude), self.mount);
             }
         }

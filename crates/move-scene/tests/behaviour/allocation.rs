@@ -1,4 +1,5 @@
-use move_core::{Move, Request, Wander};
+use move_core::{Heading, Modifier, Move, Request, Wander};
+use move_scene::Command;
 
 use crate::{TICK, field, player, runner, xz};
 
@@ -10,6 +11,17 @@ fn a_steady_tick_allocates_nothing() {
         let (walker, wanderer) = (runner(&mut scene, 1100, 1100), runner(&mut scene, 1500, 1500));
         scene.command(walker, Move::along((0..2000).map(|point| xz(1100 + point % 2 * (300 + seed), 1100)))).unwrap();
         scene.command(wanderer, Wander::new(xz(1500, 1500), 400, seed as u64)).unwrap();
+    }
+    // Buffers grow to the busiest tick so far, so the busiest comes first: every unit changes and wakes at once.
+    let units: Vec<_> = scene.units().map(|unit| unit.id()).collect();
+    for _ in 0..2 {
+        for &unit in &units {
+            let (modifier, lasting) = (Modifier::percent(10), Some(TICK / 2));
+            scene.command(unit, Command::AddModifier { key: 1, modifier, lasting }).unwrap();
+            scene.command(unit, Command::Face(Heading(1))).unwrap();
+        }
+        scene.advance(TICK);
+        scene.publish().for_each(drop);
     }
     let (mut positions, mut counts) = (Vec::new(), [0; 2]);
     let mut play = |ticks: std::ops::Range<i32>| {

@@ -16,7 +16,10 @@ fn a_handle_never_names_another_unit_or_client() {
     let (client, hero) = player(&mut scene, 50, 50);
     scene.travel(hero, xz(950, 50)).unwrap();
     scene.despawn(hero).and(scene.disconnect(client)).unwrap();
-    assert!(matches!(scene.drain_events().last().unwrap().kind, EventKind::Stopped { reason: StopReason::Removed, .. }));
+    assert!(matches!(
+        scene.drain_events().last().unwrap().kind,
+        EventKind::Stopped { reason: StopReason::Removed, .. }
+    ));
     let (heir, successor) = player(&mut scene, 50, 50);
     assert_eq!((successor.slot, heir.slot, scene.unit_count()), (hero.slot, client.slot, 1));
     assert_eq!(scene.command(hero, Command::Stop), Err(SceneError::UnknownUnit(hero)));
@@ -40,13 +43,22 @@ fn a_client_commands_its_four_units_and_no_others() {
     for &role in Role::ALL {
         scene.handle_request(client, &request(role)).unwrap();
     }
-    assert_eq!(scene.handle_request(rival, &request(Role::Pet)), Err(MoveError::NotControlled { role: Role::Pet }.into()));
-    assert!(notices(&watch(&mut scene, rival, 500)).contains(&(Role::Pet, Notice::Refused(RefusalCode::NOT_CONTROLLED.into()))));
+    assert_eq!(
+        scene.handle_request(rival, &request(Role::Pet)),
+        Err(MoveError::NotControlled { role: Role::Pet }.into())
+    );
+    assert!(
+        notices(&watch(&mut scene, rival, 500))
+            .contains(&(Role::Pet, Notice::Refused(RefusalCode::NOT_CONTROLLED.into())))
+    );
     let ends: Vec<_> = units.iter().map(|&unit| scene.unit(unit).unwrap().position().round()[2]).collect();
     assert_eq!(ends, [100, 101, 102, 103]);
 
     scene.take_control(units[1]).and(scene.give_control(rival, Role::Cart, units[3])).unwrap();
-    assert_eq!(notices(&watch(&mut scene, client, 50)), [(Role::Pet, Notice::Released), (Role::Cart, Notice::Released)]);
+    assert_eq!(
+        notices(&watch(&mut scene, client, 50)),
+        [(Role::Pet, Notice::Released), (Role::Cart, Notice::Released)]
+    );
     assert_eq!(scene.unit(units[3]).unwrap().owner(), Some((rival, Role::Cart)));
 }
 

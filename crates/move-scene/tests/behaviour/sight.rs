@@ -16,7 +16,8 @@ fn a_unit_enters_at_the_radius_and_leaves_past_the_margin() {
     let mut news_at = |x| {
         scene.command(other, Command::Teleport(Point::new(x, 0, 50))).unwrap();
         let updates = watch(&mut scene, client, 500);
-        let entered = updates.iter().flat_map(|update| &update.entered).filter(|sighting| sighting.unit == other).count();
+        let entered =
+            updates.iter().flat_map(|update| &update.entered).filter(|sighting| sighting.unit == other).count();
         (entered, updates.iter().flat_map(|update| &update.left).count())
     };
     assert_eq!([3051, 3050, 3350, 3351, 3100].map(&mut news_at), [(0, 0), (1, 0), (0, 0), (0, 1), (0, 0)]);
@@ -40,7 +41,8 @@ fn a_resting_unit_sends_nothing_and_a_walk_is_told_once() {
 #[test]
 fn observers_stay_within_the_tolerance_of_a_long_path_and_of_a_player() {
     let mut scene = field();
-    let ((watcher, _), (client, hero), npc) = (player(&mut scene, 950, 950), player(&mut scene, 50, 50), runner(&mut scene, 50, 50));
+    let ((watcher, _), (client, hero), npc) =
+        (player(&mut scene, 950, 950), player(&mut scene, 50, 50), runner(&mut scene, 50, 50));
     scene.command(npc, Move::along((1..200).map(|point| xz(50 + point % 2 * 100, 50 + point * 9)))).unwrap();
     let (mut told, mut updates) = (std::collections::BTreeMap::new(), Vec::new());
     for tick in 0..100 {
@@ -53,7 +55,13 @@ fn observers_stay_within_the_tolerance_of_a_long_path_and_of_a_player() {
     assert_eq!(changes(&updates, hero), 0);
     for _ in 0..700 {
         for update in updates.drain(..) {
-            told.extend(update.entered.iter().chain(&update.changed).map(|sighting| (sighting.unit, Trajectory::new(&sighting.movement))));
+            told.extend(
+                update
+                    .entered
+                    .iter()
+                    .chain(&update.changed)
+                    .map(|sighting| (sighting.unit, Trajectory::new(&sighting.movement))),
+            );
         }
         for (&unit, trajectory) in &told {
             assert!(scene.unit(unit).unwrap().position().is_within(30.into(), trajectory.position(scene.now())));
@@ -72,7 +80,10 @@ fn observers_get_the_mount_near_block_and_the_pass_through() {
     (horse.speeds, request.near_block, request.pass_through) = (None, true, Some(-77));
     scene.command(hero, horse).and(scene.handle_request(client, &request)).unwrap();
     let look = watch(&mut scene, watcher, 50)[0].changed[0].look;
-    assert_eq!((look.mount, look.gait.attitude, look.near_block, look.pass_through), (Some(12), Attitude::Ride, true, Some(-77)));
+    assert_eq!(
+        (look.mount, look.gait.attitude, look.near_block, look.pass_through),
+        (Some(12), Attitude::Ride, true, Some(-77))
+    );
 }
 
 #[test]
@@ -87,7 +98,8 @@ fn near_agrees_with_looking_at_every_unit() {
     for round in 0..200 {
         scene.advance(TICK + Duration::from_millis(round as u64));
         let (centre, radius) = (Point::new(round * 100, 0, 9000), Fixed::from(round * round));
-        let expected: Vec<_> = scene.units().filter(|unit| centre.is_within(radius, unit.position())).map(|unit| unit.id()).collect();
+        let expected: Vec<_> =
+            scene.units().filter(|unit| centre.is_within(radius, unit.position())).map(|unit| unit.id()).collect();
         assert_eq!(scene.near(centre, radius).collect::<Vec<_>>(), expected);
         found += expected.len();
     }

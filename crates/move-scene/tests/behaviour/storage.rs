@@ -12,7 +12,9 @@ fn busy_scene() -> Scene<Grid> {
     let mut table = SpeedTable::new();
     table.add_row(1, Modifier::percent(50).only(Attitude::Ride)).unwrap();
     scene.set_speed_table(table).unwrap();
-    let runner = Unit::at(xz(1200, 1200)).with_attributes(Attributes::with_speed(600).with_ramps(900, 900)).with_grants(Grants::athlete());
+    let runner = Unit::at(xz(1200, 1200))
+        .with_attributes(Attributes::with_speed(600).with_ramps(900, 900))
+        .with_grants(Grants::athlete());
     let [hero, wanderer, guard, pet, passenger] = [runner; 5].map(|unit| scene.spawn(unit).unwrap());
     let client = scene.connect().unwrap();
     scene.give_control(client, Role::Hero, hero).unwrap();
@@ -21,7 +23,9 @@ fn busy_scene() -> Scene<Grid> {
     scene.command(guard, Patrol::around([xz(150, 150), xz(2250, 150), xz(2250, 2250)])).unwrap();
     scene.command(pet, Follow::behind(hero, 100)).unwrap();
     scene.handle_request(client, &Request::run(xz(1200, 1200), &[xz(2000, 1200), xz(200, 2000)])).unwrap();
-    scene.command(hero, Command::AddModifier { key: 1, modifier: Modifier::percent(-30), lasting: Some(TICK * 50) }).unwrap();
+    scene
+        .command(hero, Command::AddModifier { key: 1, modifier: Modifier::percent(-30), lasting: Some(TICK * 50) })
+        .unwrap();
     scene.advance(Duration::from_millis(1234));
     scene.command(wanderer, Special::leap(xz(300, 900), TICK * 20, 200)).unwrap();
     scene.advance(TICK);
@@ -57,7 +61,11 @@ fn record(keep: Keep) -> (Scene<Grid>, Vec<u8>) {
 
 fn pull_backs(replay: &mut Replay<'_, Grid>) -> Result<usize, ReplayError> {
     let steps = replay.collect::<Result<Vec<_>, _>>()?;
-    Ok(steps.iter().flat_map(|step| &step.events).filter(|event| matches!(event.kind, EventKind::PulledBack(_))).count())
+    Ok(steps
+        .iter()
+        .flat_map(|step| &step.events)
+        .filter(|event| matches!(event.kind, EventKind::PulledBack(_)))
+        .count())
 }
 
 #[test]
@@ -116,7 +124,9 @@ fn a_recording_that_was_cut_replays_up_to_the_cut() {
 fn a_replay_names_the_first_divergence() {
     // The same file without the door's entry. Entries are a length, a checksum and a body.
     let (file, door) = (record(Keep::All).1, 2);
-    let next = |start: &usize| file.get(*start..start + 4).map(|length| start + 8 + u32::from_le_bytes(length.try_into().unwrap()) as usize);
+    let next = |start: &usize| {
+        file.get(*start..start + 4).map(|length| start + 8 + u32::from_le_bytes(length.try_into().unwrap()) as usize)
+    };
     let starts: Vec<_> = std::iter::successors(Some(6), next).collect();
     let doctored = [&file[..starts[door]], &file[starts[door + 1]..]].concat();
     let error = pull_backs(&mut Replay::open(&doctored).unwrap()).unwrap_err();
