@@ -22,11 +22,23 @@ struct Row {
 }
 
 const ROWS: &[Row] = &[
+    Row { name: "advance-10k", target: "units", goal: Some(2.0), needs_bevy: false },
+    Row { name: "advance-100k", target: "units", goal: Some(1.0), needs_bevy: false },
+    Row { name: "positions-10k", target: "units", goal: Some(1.0), needs_bevy: false },
+    Row { name: "resting", target: "units", goal: Some(0.8), needs_bevy: false },
+    Row { name: "city-cpu", target: "city", goal: Some(3.0), needs_bevy: false },
+    Row { name: "city-bytes", target: "city", goal: Some(3.0), needs_bevy: false },
+    Row { name: "replicon", target: "city", goal: Some(10.0), needs_bevy: true },
     Row { name: "decode", target: "decode", goal: Some(1.5), needs_bevy: false },
     Row { name: "route", target: "route", goal: Some(5.0), needs_bevy: false },
     Row { name: "tween", target: "tween", goal: Some(3.0), needs_bevy: true },
     Row { name: "tween-floor", target: "tween", goal: Some(0.25), needs_bevy: false },
     Row { name: "tween-nested", target: "tween", goal: None, needs_bevy: false },
+    Row { name: "city-p50", target: "city", goal: None, needs_bevy: false },
+    Row { name: "city-p99", target: "city", goal: None, needs_bevy: false },
+    Row { name: "growth", target: "city", goal: None, needs_bevy: false },
+    Row { name: "crowd", target: "city", goal: None, needs_bevy: false },
+    Row { name: "memory", target: "memory", goal: None, needs_bevy: false },
 ];
 
 #[derive(clap::Args)]

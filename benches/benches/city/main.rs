@@ -1,0 +1,111 @@
+//! A city, from request bytes to update bytes: `city-cpu`, `city-bytes`, `city-p50`, `city-p99`, `replicon`, `growth`
+//! and `crowd`.
+//!
+//! A run has a state that cannot be repeated tick by tick, so these rows time their own ticks instead of using criterion.
+
+#[cfg(feature = "bevy")]
+mod replicon;
+mod snapshots;
+mod town;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use move_nav::Grid;
+use move_net::UpdateEncoder;
+use move_scene::Scene;
+use snapshots::Snapshots;
+use town::{TICK, Town, WARM_UP_TICKS};
+
+/// What a side sends after a tick.
+trait Sender {
+    /// Returns the bytes sent.
+    fn send(&mut self, scene: &mut Scene<Grid>) -> usize;
+}
+
+#[derive(Default)]
+struct Updates {
+    encoder: UpdateEncoder,
+    bytes: Vec<u8>,
+}
+
+impl Sender for Updates {
+    fn send(&mut self, scene: &mut Scene<Grid>) -> usize {
+        let (mut encoder, mut total) = (self.encoder.tick(), 0);
+        for (_, view) in scene.publish() {
+            self.bytes.clear();
+            encoder.write_frame(&view, &mut self.bytes);
+            total += black_box(&self.bytes).len();
+        }
+        total
+    }
+}
+
+struct Run {
+    /// Sorted.
+    ticks: Vec<Duration>,
+    bytes_per_observer_second: f64,
+}
+
+impl Run {
+    fn of(town: &Town, sender: &mut impl Sender) -> Self {
+        let (mut scene, mut ticks, mut bytes) = (town.scene.clone(), Vec::new(), 0);
+        for tick in 0..town.tick_count() {
+            let start = Instant::now();
+            town.play(&mut scene, tick);
+            let sent = sender.send(&mut scene);
+            if tick >= WARM_UP_TICKS {
+                ticks.push(start.elapsed());
+                bytes += sent;
+            }
+        }
+        town.assert_same_end(&scene);
+        ticks.sort();
+        let observer_seconds = (town.players * ticks.len()) as f64 * TICK.as_secs_f64();
+        Self { ticks, bytes_per_observer_second: bytes as f64 / observer_seconds }
+    }
+
+    /// The run with the lowest mean out of three, since another process only ever adds time.
+    fn best<S: Sender>(town: &Town, sender: impl Fn() -> S) -> Self {
+        (0..3).map(|_| Self::of(town, &mut sender())).min_by_key(Self::mean_nanos).unwrap()
+    }
+
+    fn mean_nanos(&self) -> u128 {
+        self.ticks.iter().sum::<Duration>().as_nanos() / self.ticks.len() as u128
+    }
+
+    fn percentile_nanos(&self, percent: usize) -> u128 {
+        self.ticks[(self.ticks.len() - 1) * percent / 100].as_nanos()
+    }
+}
+
+fn is_wanted(names: &[&str]) -> bool {
+    std::env::args()
+        .filter(|word| word.starts_with('^'))
+        .all(|word| names.iter().any(|name| word == format!("^{name}/")))
+}
+
+fn main() {
+    let tenth = || Town::record(162, 500, 2000);
+    if is_wanted(&["city-cpu", "city-bytes", "city-p50", "city-p99", "growth"]) {
+        let city = Town::record(512, 5000, 20_000);
+        let (ours, rival) = (Run::best(&city, Updates::default), Run::best(&city, || Snapshots::new(&city)));
+        println!(r#"{{"name":"city-cpu","ours":{},"rival":{}}}"#, ours.mean_nanos(), rival.mean_nanos());
+        let bytes = [&ours, &rival].map(|run| run.bytes_per_observer_second);
+        println!(r#"{{"name":"city-bytes","ours":{:.0},"rival":{:.0},"unit":"B/s"}}"#, bytes[0], bytes[1]);
+        for percent in [50, 99] {
+            println!(r#"{{"name":"city-p{percent}","ours":{}}}"#, ours.percentile_nanos(percent));
+        }
+        let linear = 10 * Run::best(&tenth(), Updates::default).mean_nanos();
+        println!(r#"{{"name":"growth","ours":{},"rival":{linear}}}"#, ours.mean_nanos());
+    }
+    if is_wanted(&["crowd"]) {
+        println!(r#"{{"name":"crowd","ours":{}}}"#, Run::best(&Town::record(8, 500, 0), Updates::default).mean_nanos());
+    }
+    #[cfg(feature = "bevy")]
+    if is_wanted(&["replicon"]) {
+        let town = tenth();
+        let (ours, rival) = (Run::best(&town, Updates::default).mean_nanos(), replicon::mean_tick(&town).as_nanos());
+        println!(r#"{{"name":"replicon","ours":{ours},"rival":{rival}}}"#);
+    }
+}
