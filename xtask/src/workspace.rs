@@ -14,17 +14,20 @@ pub(crate) struct Member {
     /// Without `default`.
     pub(crate) features: Vec<String>,
     pub(crate) is_published: bool,
-    pub(crate) has_binary: bool,
+    /// It is published, and is no program.
+    pub(crate) is_library: bool,
 }
 
 pub(crate) fn members() -> anyhow::Result<Vec<Member>> {
     let member = |package: &Value| {
+        let is_published = package["publish"].is_null();
+        let is_program = package["targets"].as_array()?.iter().any(|target| target["kind"][0] == "bin");
         Some(Member {
             name: package["name"].as_str()?.to_owned(),
             version: package["version"].as_str()?.to_owned(),
             features: package["features"].as_object()?.keys().filter(|&name| name != "default").cloned().collect(),
-            is_published: package["publish"].is_null(),
-            has_binary: package["targets"].as_array()?.iter().any(|target| target["kind"][0] == "bin"),
+            is_published,
+            is_library: is_published && !is_program,
         })
     };
     let members = metadata()?["packages"].as_array().and_then(|packages| packages.iter().map(member).collect());

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
-use crate::{shell, workspace};
+use crate::shell;
+use crate::workspace::{self, Member};
 
 /// Sockets, threads, clocks and the system's randomness, which no library owns.
 const SYSTEM: &[&str] =
@@ -38,9 +39,6 @@ const BOUNDARIES: &[Boundary] = &[
     },
 ];
 
-/// Programs may use anything.
-const PROGRAMS: &[&str] = &["server-harness", "xtask"];
-
 impl Boundary {
     fn breaches<'a>(&self, used: &BTreeSet<&'a str>, members: &[&str]) -> Vec<&'a str> {
         let is_barred = |name: &&str| {
@@ -53,10 +51,11 @@ impl Boundary {
 
 pub(super) fn check() -> anyhow::Result<()> {
     let members = workspace::members()?;
+    for Member { name, .. } in members.iter().filter(|member| member.is_library) {
+        ensure!(BOUNDARIES.iter().any(|boundary| boundary.name == name), "{name} has no entry in {}", file!());
+    }
     let members: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
-    for &name in members.iter().filter(|name| !PROGRAMS.contains(name)) {
-        let boundary = BOUNDARIES.iter().find(|boundary| boundary.name == name);
-        let boundary = boundary.with_context(|| format!("{name} has no entry in {}", file!()))?;
+    for boundary @ &Boundary { name, .. } in BOUNDARIES {
         let mut tree = shell::cargo("tree", "");
         tree.args(["--package", name, "--all-features", "--target", "all", "--edges", "normal", "--prefix", "none"]);
         let tree = shell::read(&mut tree)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use crate::shell;
 use crate::workspace::{self, Member};
@@ -26,7 +26,7 @@ impl Sandbox {
 
     /// The crates that a project can depend on.
     pub(super) fn libraries(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| member.is_published && !member.has_binary)
+        self.members.iter().filter(|member| member.is_library)
     }
 
     /// A cargo that sees nothing of the checkout's settings.
@@ -88,6 +88,13 @@ impl Sandbox {
         for member in published {
             let archive = self.target.join(format!("package/{}-{}.crate", member.name, member.version));
             shell::run(Command::new("tar").current_dir(&self.folder).arg("-xmzf").arg(archive))?;
+            for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+                ensure!(
+                    self.unpacked(member).join(licence).is_file(),
+                    "the package of {} lacks {licence}",
+                    member.name
+                );
+            }
             patches += &format!("{} = {{ path = '{}' }}\n", member.name, self.unpacked(member).display());
         }
         Ok(patches)
