@@ -93,7 +93,7 @@ fn a_long_frame_at_the_shore_never_leads_behind_a_corner() {
     // Each leg leaves the water and passes the corner at (1100, 1000) by less than a unit.
     let surface = |column, row| match (column, row) {
         (10, 9) => Surface::Wall,
-        (..9, _) => Surface::Water,
+        (..=8, _) => Surface::Water,
         _ => Surface::Ground,
     };
     for start in (0..60).map(|step| xz(700 + step, 1300 - step / 3)) {

@@ -1,5 +1,6 @@
 //! What a unit does, by example.
 
+mod catching_up;
 mod claims;
 mod gaits;
 mod ground;

@@ -1,6 +1,6 @@
 //! What observers were last told of each unit, and when that is too far from the truth.
 
-use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, Trajectory};
+use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, State, Trajectory};
 
 use super::Sight;
 use crate::bits::Bits;
@@ -30,6 +30,8 @@ pub(super) struct Board {
     pub(super) posted: Bits,
     /// Units whose plan is not the one that was told.
     pub(super) straying: Bits,
+    /// The walks of units that now rest or fly, for their buffers.
+    spare_walks: Vec<Course>,
 }
 
 impl Board {
@@ -56,6 +58,12 @@ impl Board {
         let slot = mover.id().slot as usize;
         let (sighting, told) = (&mut self.sightings[slot], &mut self.told[slot]);
         (sighting.unit, sighting.tag, sighting.look) = (mover.id(), units.links[slot].tag, units.look(mover));
+        let course = &mut sighting.movement.course;
+        match (matches!(course, Course::Walk(_)), mover.state() != State::Stop) {
+            (true, false) => self.spare_walks.push(std::mem::take(course)),
+            (false, true) => *course = self.spare_walks.pop().unwrap_or_default(),
+            _ => {}
+        }
         (told.edition, told.is_whole) = (mover.edition(), mover.tell_movement(&mut sighting.movement));
         told.end = match sighting.movement.course {
             Course::Rest => Instant::MAX,
