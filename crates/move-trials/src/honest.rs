@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use move_client::{Client, Settings};
 use move_core::{
-    Attributes, EventKind, Fixed, Grants, Hold, Instant, Mode, Passage, Request, Role, Rules, Terrain, UnitId, Update,
+    Attributes, EventKind, Fixed, Grants, HISTORY, Hold, Instant, Passage, Request, Role, Rules, Terrain, UnitId,
+    Update,
 };
 use move_nav::{Cell, Grid};
 use move_scene::{ClientId, Command, Scene, Unit};
@@ -48,7 +49,7 @@ pub fn honest<'a>(mut steps: impl Iterator<Item = &'a [u8]>) {
     (0..SETTLE_TICKS).for_each(|_| game.tick());
     let hero = game.scene.unit(HERO).expect("it is never removed");
     let shown = game.client.predicted_position(Role::Hero, game.client.now()).expect("it has a hero");
-    let is_still = !hero.is_moving() && hero.mode() == Mode::Normal;
+    let is_still = !hero.is_moving() && hero.position() == hero.position_at(game.scene.now() - HISTORY / 2);
     // A stop within the slack of where the unit rests does not move it.
     let slack = Fixed::from(game.scene.rules().slack + 1);
     assert!(!is_still || shown.is_within(slack, hero.position()), "{shown} is shown for {}", hero.position());

@@ -17,9 +17,16 @@ use crate::ClientEvent;
 /// The attitude changes this far past the waterline, so that the rounded claim is past it too.
 const WATERLINE_GAP: Fixed = Fixed::lit("2");
 
+/// The whole-unit point to claim for `at`. A walk that the server told is rounded, so it can cut into a corner.
+fn free_point(terrain: &dyn Terrain, at: Point, passage: Passage) -> [i32; 3] {
+    let nearest = Point::from(at.round_on(terrain, passage));
+    let mut around = [0, -1, 1].into_iter().flat_map(|x| [0, -1, 1].map(|z| nearest + Point::new(x, 0, z)));
+    around.find(|&point| terrain.is_clear(point, point, passage)).unwrap_or(nearest).round()
+}
+
 /// The whole-unit point next to `at` from which `to` can be seen, as a rounded one may graze a corner.
 pub(super) fn round_towards(terrain: &dyn Terrain, at: Point, to: Point, passage: Passage) -> [i32; 3] {
-    let nearest = at.round_on(terrain, passage);
+    let nearest = free_point(terrain, at, passage);
     if terrain.is_clear(nearest.into(), to, passage) {
         return nearest;
     }
@@ -136,7 +143,7 @@ impl Own {
     }
 
     pub(super) fn claim(&self, env: &Env<'_>) -> [i32; 3] {
-        self.position(env.now).round_on(env.terrain, self.passage(env))
+        free_point(env.terrain, self.position(env.now), self.passage(env))
     }
 
     pub(super) fn find_route(&self, goal: [i32; 3], env: &Env<'_>) -> Result<VecDeque<[i32; 3]>, RouteError> {
@@ -194,7 +201,7 @@ impl Own {
         let mut request = self.request_at(self.claim(env));
         self.rest_at(self.position(env.now), env);
         let gait = self.gait_at(request.position.into(), env);
-        let state = if near_block { self.mover.gait().state } else { State::Stop };
+        let state = if near_block { gait.state } else { State::Stop };
         request.gait = GaitParts { state: Some(state), ..self.take_resting_gait(gait, env) };
         (request.near_block, request.facing) =
             (near_block, self.sent.heading.map(|(heading, _)| heading).filter(|_| near_block));

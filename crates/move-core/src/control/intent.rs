@@ -11,6 +11,8 @@ pub(super) struct Grace {
     /// One bit for each of [`Gait::all`].
     gaits: u64,
     may_skip_ramp: bool,
+    /// The host has changed the attitude, so the client's may not suit the ground.
+    may_miss_shore: bool,
     jump: Option<JumpLimits>,
 }
 
@@ -44,6 +46,14 @@ impl Action {
     }
 }
 
+fn widest(a: JumpLimits, b: JumpLimits) -> JumpLimits {
+    JumpLimits {
+        distance: a.distance.max(b.distance),
+        height: a.height.max(b.height),
+        duration: a.duration.max(b.duration),
+    }
+}
+
 fn gait_bits(holds: impl Fn(Gait) -> bool) -> u64 {
     Gait::all().enumerate().filter(|&(_, gait)| holds(gait)).map(|(bit, _)| 1 << bit).sum()
 }
@@ -66,7 +76,8 @@ impl Mover {
                 until: self.now + self.ctl().rules.credit,
                 gaits: earlier.gaits | gait_bits(|gait| self.is_granted(gait)),
                 may_skip_ramp: earlier.may_skip_ramp || !grants.ramp_required,
-                jump: grants.jump.or(earlier.jump),
+                may_miss_shore: earlier.may_miss_shore,
+                jump: grants.jump.into_iter().chain(earlier.jump).reduce(widest),
             };
         }
     }
@@ -79,10 +90,22 @@ impl Mover {
         }
     }
 
+    /// Call before the host changes the attitude.
+    pub(crate) fn impose_attitude(&mut self) {
+        self.begin_grace();
+        self.control.iter_mut().for_each(|control| control.grace.may_miss_shore = true);
+    }
+
+    /// Whether the host's doing may be why the client's attitude does not suit the ground.
+    pub(super) fn may_miss_shore(&self) -> bool {
+        self.grace().may_miss_shore || (self.ctl().track.kind == Kind::Led && self.open.is_some())
+    }
+
     /// Whether its client may be in water, or could a moment ago.
     pub(super) fn may_enter_water(&self) -> bool {
-        let (grace, swimming) = (self.grace().gaits, self.gait.with(Attitude::Swim));
-        self.is_granted(swimming) || (grace != 0 && grace & gait_bits(|gait| gait.attitude == Attitude::Swim) != 0)
+        let (grace, nearest) = (self.grace().gaits, self.grants().nearest(self.gait.with(Attitude::Swim), self.mount));
+        [self.gait, nearest].iter().any(|gait| gait.attitude == Attitude::Swim)
+            || (grace != 0 && grace & gait_bits(|gait| gait.attitude == Attitude::Swim) != 0)
     }
 
     /// Whether the client's unit is under way, as the client may see it. Under lag, the body can be there already.
@@ -117,18 +140,7 @@ impl Mover {
             if allowed & gait_bits(|other| other.with(request.gait) == other) == 0 {
                 self.object(cx, MoveError::GaitNotGranted { gait })?;
             } else {
-                let is_put_in_water = gait.attitude != Attitude::Stand && cx.terrain.is_water(claimed);
-                gait = grants.nearest(if is_put_in_water { gait.with(Attitude::Swim) } else { gait }, self.mount);
-            }
-        }
-        // The host has led the unit on since the client saw it at a shore, perhaps back again.
-        if action == Action::Continue && self.ctl().track.kind == Kind::Led && self.open.is_some() {
-            let swims = gait.attitude == Attitude::Swim;
-            if !grants.any_attitude
-                && gait.attitude != self.gait.attitude
-                && swims != cx.terrain.is_water(self.position())
-            {
-                gait = grants.nearest(gait.with(self.gait.attitude), self.mount);
+                gait = grants.nearest(gait, self.mount);
             }
         }
         let sets_ramp = action == Action::Walk || (action == Action::Continue && gait != self.gait);

@@ -105,7 +105,7 @@ impl Mover {
                 None => self.object(cx, error)?,
             }
         }
-        let intent = self.read_intent(cx, request)?;
+        let mut intent = self.read_intent(cx, request)?;
         if intent.gait != self.gait && !is_hurried && !self.may_change_gait() && !self.ctl().rules.observe_only {
             return Ok(Verdict::Waiting);
         }
@@ -120,7 +120,7 @@ impl Mover {
             Err(verdict) => return Ok(verdict),
         };
         scratch.path = mem::take(&mut scratch.path).restart(anchor.point, 0);
-        let length = self.lay_track(cx, request, intent, anchor, &mut scratch.path)?;
+        let length = self.lay_track(cx, request, &mut intent, anchor, &mut scratch.path)?;
         self.accept(cx, request, Accepted { intent, anchor, length, is_hurried }, scratch)?;
         Ok(Verdict::Applied)
     }
@@ -169,7 +169,8 @@ impl Mover {
         scratch.path = mem::take(&mut scratch.path).restart(here.point, 0);
         let mut at_body = request.clone();
         at_body.position = here.point.round();
-        self.lay_track(cx, &at_body, Intent { action: Action::Stop, ..intent }, here, &mut scratch.path)?;
+        let mut intent = Intent { action: Action::Stop, ..intent };
+        self.lay_track(cx, &at_body, &mut intent, here, &mut scratch.path)?;
         let old = self.drive(self.pace);
         self.take_look(cx, request, intent, is_hurried);
         self.redrive_from(old);

@@ -182,6 +182,9 @@ impl Mover {
     /// Changes what its client may ask for. A gait that is no longer granted gives way to the nearest that is.
     /// Requests that are already on their way are treated likewise, instead of being refused.
     pub fn set_grants(&mut self, cx: &mut Context<'_>, grants: Grants) {
+        if self.grants().swim && !grants.swim {
+            self.impose_attitude();
+        }
         self.begin_grace();
         self.grants = Some(Box::new(grants));
         if self.control.is_some() {

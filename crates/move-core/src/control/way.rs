@@ -27,7 +27,27 @@ pub(super) fn via_claim(
 
 impl Mover {
     /// Lays the new track's path from the anchor. Returns how far along it the unit may go in the gait asked for.
+    ///
+    /// An attitude that is wrong through no fault of the client's is changed to the one that suits.
     pub(super) fn lay_track(
+        &self,
+        cx: &mut Context<'_>,
+        request: &Request,
+        intent: &mut Intent,
+        anchor: Anchor,
+        path: &mut Path,
+    ) -> Result<Fixed, MoveError> {
+        match self.lay_track_as_asked(cx, request, *intent, anchor, path) {
+            Err(MoveError::WrongGround { at }) if self.may_miss_shore() => {
+                let attitude = if cx.terrain.is_water(at) { Attitude::Swim } else { Attitude::Stand };
+                intent.gait = self.grants().nearest(intent.gait.with(attitude), self.mount);
+                self.open_length(cx, at, *intent, path)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn lay_track_as_asked(
         &self,
         cx: &mut Context<'_>,
         request: &Request,

@@ -130,7 +130,7 @@ impl Mover {
 
     fn change_mount(&mut self, cx: &mut Context<'_>, mount: Option<Mount>, attitude: Attitude) {
         let old = self.drive(self.pace);
-        self.begin_grace();
+        self.impose_attitude();
         self.mount = mount;
         self.announce_gait(cx, self.gait.with(attitude));
         self.tell_gait();
@@ -178,6 +178,9 @@ impl Mover {
     /// The host's change of gait, which the client must be told of. The motion is left as it is.
     pub(crate) fn impose_gait(&mut self, cx: &mut Context<'_>, gait: Gait, is_ramped: bool) {
         self.is_ramped = is_ramped;
+        if gait.attitude != self.gait.attitude {
+            self.impose_attitude();
+        }
         if gait != self.gait {
             self.leave_gait();
             self.announce_gait(cx, gait);
@@ -198,6 +201,8 @@ impl Mover {
     pub(crate) fn repace(&mut self, cx: &mut Context<'_>) {
         let (pace, is_usable) = self.speeds.pace(self.gait, self.now, self.pace.speed);
         if !is_usable {
+            // The target that stays may not be the one that the client had.
+            self.tell_status();
             self.emit(cx, EventKind::SpeedRejected(Box::new(self.breakdown())));
         }
         self.pace = pace;
