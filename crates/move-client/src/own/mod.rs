@@ -184,14 +184,17 @@ impl Own {
 
     pub(crate) fn take_status(&mut self, status: &Status, env: &Env<'_>) {
         let mut table = SpeedTable::new();
-        for pace in status.gaits.iter().take(SpeedTable::ROWS_PER_ID_MAX) {
+        // The prediction's gait may no longer be listed. Until it takes another, it must not lose its ramps.
+        let mut ramps = Modifier::default();
+        (ramps.acc, ramps.dec) = (Some(self.mover.pace().acc), Some(self.mover.pace().dec));
+        table.add_row(0, ramps).expect("the table is empty");
+        for pace in status.gaits.iter().take(SpeedTable::ROWS_PER_ID_MAX - 1) {
             let e = pace.speed.map_or(0, |speed| speed.min(move_core::SPEED_MAX) as i32 + 1);
             let mut row = Modifier::adding(Terms { e, ..Terms::default() }).only(pace.gait);
             (row.acc, row.dec) = (Some(pace.acc), Some(pace.dec));
             table.add_row(0, row).expect("no more rows are taken than fit");
         }
-        // A status with no gaits leaves the speeds as they are.
-        let _ = self.with_mover(env, |mover, cx| mover.set_gaits(cx, &table, 0));
+        self.with_mover(env, |mover, cx| mover.set_gaits(cx, &table, 0)).expect("the table has that id");
         if let Some(gait) = status.gait {
             // Only the parts that the host changed replace the player's wish.
             let had = self.mover.gait();
