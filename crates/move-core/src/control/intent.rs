@@ -158,6 +158,8 @@ impl Mover {
             || request.pass_through.is_some()
             || request.facing.is_some_and(|facing| facing != self.motion.facing(self.now));
         let changes_motion = match action {
+            // Between two legs of a routine, a stop still takes the unit back from the host.
+            Action::Stop if self.ctl().track.kind == Kind::Led => true,
             Action::Stop => is_under_way || !self.ctl().track.end().is_within(self.ctl().rules.slack.into(), claimed),
             Action::Continue => false,
             Action::Walk | Action::Jump(_) => true,

@@ -182,7 +182,8 @@ impl Mover {
     /// Changes what its client may ask for. A gait that is no longer granted gives way to the nearest that is.
     /// Requests that are already on their way are treated likewise, instead of being refused.
     pub fn set_grants(&mut self, cx: &mut Context<'_>, grants: Grants) {
-        if self.grants().swim && !grants.swim {
+        let old = self.grants();
+        if (old.swim && !grants.swim) || (old.any_attitude && !grants.any_attitude) {
             self.impose_attitude();
         }
         self.begin_grace();
