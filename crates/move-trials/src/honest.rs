@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use move_client::{Client, Settings};
 use move_core::{
-    Attributes, EventKind, Fixed, Grants, HISTORY, Hold, Instant, Passage, Request, Role, Rules, Terrain, UnitId,
-    Update,
+    Attributes, EventKind, Fixed, Grants, HISTORY, Hold, Instant, Passage, RefusalCode, Request, Role, Rules, Terrain,
+    UnitId, Update,
 };
 use move_nav::{Cell, Grid};
 use move_scene::{ClientId, Command, Scene, Unit};
@@ -23,6 +23,8 @@ struct Game {
     id: ClientId,
     client: Client<Grid>,
     delay: Duration,
+    /// A speed that cannot be used keeps the one before, and under lag the two ends may have had different ones.
+    has_kept_a_speed: bool,
     up: VecDeque<(Instant, Request)>,
     down: VecDeque<(Instant, Update)>,
 }
@@ -71,7 +73,7 @@ impl Game {
         let (hero, id) = (scene.spawn(hero).expect("there is room"), scene.connect().expect("there is room"));
         scene.give_control(id, Role::Hero, hero).expect("both are there");
         let (client, up, down) = (Client::new(grid, settings), VecDeque::new(), VecDeque::new());
-        let mut game = Self { scene, id, client, delay, up, down };
+        let mut game = Self { scene, id, client, delay, has_kept_a_speed: false, up, down };
         // A slow that crosses the link costs the client credit, so it first earns some.
         game.scene.advance(Duration::from_secs(3));
         (0..8).for_each(|_| game.tick());
@@ -107,7 +109,14 @@ impl Game {
         self.scene.advance(TICK);
         for event in self.scene.drain_events() {
             trace!("  {event:?}");
-            assert!(!matches!(event.kind, EventKind::Refused(_) | EventKind::PulledBack(_)), "{:?}", event.kind);
+            match event.kind {
+                EventKind::SpeedRejected(_) => self.has_kept_a_speed = true,
+                EventKind::PulledBack(pull_back) if self.has_kept_a_speed => {
+                    assert_eq!(pull_back.cause.code(), RefusalCode::TOO_FAST, "{pull_back:?}");
+                }
+                EventKind::Refused(_) | EventKind::PulledBack(_) => panic!("{:?}", event.kind),
+                _ => {}
+            }
         }
         let now = self.scene.now();
         self.down.extend(self.scene.publish().map(|(_, view)| (now + self.delay, view.to_update())));

@@ -160,7 +160,10 @@ impl Mover {
 
     /// The corners of a way from the body to a point that is on no track. Returns its length.
     fn approach(&self, terrain: &dyn Terrain, to: Point, corners: &mut Vec<Corner>) -> Result<Fixed, MoveError> {
-        let (from, passage) = (self.position(), self.clients_passage(terrain, self.position()));
+        // A client sees its unit late, so one that the host has just led out of water may still be in it there.
+        let (from, earlier) = (self.position(), self.position_at(self.now - crate::HISTORY));
+        let was_led_out = self.ctl().track.kind == Kind::Led && terrain.is_water(earlier);
+        let passage = self.clients_passage(terrain, if was_led_out { earlier } else { from });
         if terrain.is_clear(from, to, passage) {
             return Ok(from.distance(to));
         }
