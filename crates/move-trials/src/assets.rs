@@ -22,7 +22,7 @@ pub fn assets(bytes: &[u8]) {
     if let Some(map) = counted("heights", parse_heights(&with_png_resealed(bytes), -500, 1_000_000_000)) {
         let grid = Grid::new(3, 3).expect("that is a size").with_heights(Heights::Map(map));
         let height = grid.ground_height(Point::new(123, 0, 299)).expect("the map has heights");
-        assert!(height >= -500 && height <= 1_000_000_000, "a height of {height}");
+        assert!((-500..=1_000_000_000).contains(&height.to_num::<i64>()), "a height of {height}");
     }
     counted("problems", parse_problems(bytes));
     if let Some(table) = counted("speed_table", parse_speed_table(bytes, &Headers::default())) {
