@@ -4,14 +4,17 @@ use crate::Fixed;
 
 pub(crate) const MICROS_PER_SECOND: i128 = 1_000_000;
 
+#[inline]
 pub(crate) fn wide(value: Fixed) -> i128 {
     value.to_bits().into()
 }
 
+#[inline]
 pub(crate) fn narrow(bits: i128) -> Fixed {
     Fixed::from_bits(saturate(bits))
 }
 
+#[inline]
 pub(crate) fn saturate(value: i128) -> i64 {
     value.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }

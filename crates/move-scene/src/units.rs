@@ -1,6 +1,7 @@
 //! The units of a scene, by slot, with what is read most in arrays of its own.
 
 use std::collections::BTreeSet;
+use std::hint::black_box;
 
 use move_core::{Context, Instant, Line, Look, Mover, Point, Role, UnitId};
 
@@ -130,6 +131,13 @@ impl Units {
     /// Wakes every unit that is due by `to`, in order of instant, then slot.
     pub(crate) fn advance_to(&mut self, cx: &mut Context<'_>, to: Instant) {
         while let Some((slot, at)) = self.wheel.pop(to) {
+            if let Some(slots) = self.wheel.upcoming() {
+                // Waking a unit mostly waits for memory. Reading a batch ahead lets those waits overlap.
+                let movers = slots.clone().filter_map(|slot| self.movers[slot].as_ref());
+                black_box(movers.clone().fold(0, |sum, mover| sum ^ mover.preload::<false>()));
+                black_box(movers.fold(0, |sum, mover| sum ^ mover.preload::<true>()));
+                black_box(slots.filter(|&slot| self.lines[slot].is_at_rest()).count());
+            }
             let Some(mover) = &mut self.movers[slot] else { continue };
             let edition = mover.edition();
             mover.advance_to(cx, at);

@@ -7,9 +7,11 @@ use move_core::Instant;
 
 use crate::bits::Bits;
 
-/// A bucket spans about 4 ms, and the wheel about 8 s.
-const BUCKET_BITS: u32 = 12;
-const BUCKETS: i64 = 2048;
+/// A bucket spans about 16 ms, and the wheel about 8 s.
+const BUCKET_BITS: u32 = 14;
+const BUCKETS: i64 = 512;
+/// As many units as stay in the nearest cache.
+const BATCH_MAX: usize = 64;
 const CHUNK_KEYS: usize = 15;
 const NO_CHUNK: u32 = u32::MAX;
 
@@ -33,6 +35,8 @@ pub(crate) struct Wheel {
     /// Its keys, sorted, and how many of them are served.
     due: Vec<Key>,
     served: usize,
+    /// How many of them [`upcoming`](Self::upcoming) has named.
+    named: usize,
     /// Keys that came for it after it was sorted.
     late: BinaryHeap<Reverse<Key>>,
     heads: Vec<u32>,
@@ -61,6 +65,7 @@ impl Wheel {
             current: bucket_of(now),
             due: Vec::new(),
             served: 0,
+            named: 0,
             late: BinaryHeap::new(),
             heads: vec![NO_CHUNK; BUCKETS as usize],
             chunks: Vec::new(),
@@ -146,6 +151,17 @@ impl Wheel {
         }
     }
 
+    /// The slots that come next, once for each batch of them.
+    #[inline]
+    pub(crate) fn upcoming(&mut self) -> Option<impl Iterator<Item = usize> + Clone> {
+        if self.served <= self.named {
+            return None;
+        }
+        let batch = self.served - 1..self.due.len().min(self.served + BATCH_MAX);
+        self.named = batch.end;
+        Some(self.due[batch].iter().map(|&key| key as u32 as usize))
+    }
+
     /// Moves on to the next bucket that may hold anything, but not past `last`. `None` if it is there already.
     #[inline(never)]
     fn turn(&mut self, last: i64) -> Option<()> {
@@ -161,7 +177,7 @@ impl Wheel {
 
         let place = place_of(self.current);
         self.due.clear();
-        self.served = 0;
+        (self.served, self.named) = (0, 0);
         let mut next = std::mem::replace(&mut self.heads[place], NO_CHUNK);
         while let Some(chunk) = self.chunks.get_mut(next as usize) {
             self.due.extend_from_slice(&chunk.keys[..chunk.count as usize]);

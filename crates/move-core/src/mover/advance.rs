@@ -27,6 +27,21 @@ impl Mover {
         self.motion_wake.min(self.timer)
     }
 
+    /// Reads what the next wake-up will, in two stages: the unit, and then its path. A scene that does this for many
+    /// units in a row overlaps their cache misses. The result means nothing.
+    #[doc(hidden)]
+    #[inline]
+    pub fn preload<const IS_PATH: bool>(&self) -> i64 {
+        if IS_PATH {
+            let nodes = self.motion.path.nodes();
+            let node = |step| nodes.get(self.next_node as usize + step);
+            let (first, second) = (node(0).map_or(0, |node| node.point.x.to_bits()), node(1));
+            return first ^ second.map_or(0, |node| node.distance.to_bits() ^ i64::from(node.waypoint.is_some()));
+        }
+        let stride = if let Timing::Walk(stride) = &self.motion.timing { stride.preload() } else { 0 };
+        self.now.as_micros() ^ self.motion.start.as_micros() ^ self.motion.path.last_index() as i64 ^ stride
+    }
+
     /// Returns whether the move ended.
     #[inline]
     fn pass_nodes(&mut self, cx: &mut Context<'_>) -> bool {

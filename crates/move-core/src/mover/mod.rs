@@ -37,7 +37,7 @@ use crate::{
 /// is cut into ticks. A refused command changes nothing.
 #[derive(Debug, Clone)]
 // In this order, passing a waypoint touches only the first four cache lines.
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Mover {
     pub(crate) id: UnitId,
     pub(crate) now: Instant,
@@ -50,8 +50,8 @@ pub struct Mover {
     next_node: u32,
     pub(crate) edition: u32,
     pursuit: Option<Box<Pursuit>>,
-    pub(crate) motion: Motion,
     pub(crate) open: Option<OpenMove>,
+    pub(crate) motion: Motion,
     mode: Mode,
     pub(crate) gait: Gait,
     pub(crate) is_ramped: bool,
