@@ -17,6 +17,7 @@ mod message;
 mod motion;
 mod mover;
 mod point;
+mod random;
 mod speed;
 mod terrain;
 mod time;

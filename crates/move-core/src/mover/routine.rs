@@ -4,11 +4,9 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use rand_core::{RngCore, SeedableRng};
-use rand_pcg::Pcg32;
-
 use super::{OpenMove, check_range};
 use crate::motion::Timing;
+use crate::random::Pcg32;
 use crate::time::micros;
 use crate::{
     Attitude, Cause, Context, EventKind, Fixed, Instant, Mode, Move, MoveError, Mover, Passage, Patrol, Point,
