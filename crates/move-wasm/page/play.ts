@@ -87,7 +87,7 @@ export class Play {
     this.connection.step();
     if (client.status()) {
       client.steer(this.input.heading);
-      // Again and again, because mounting resets the gait.
+      // Each time, so that it also holds for a new hero, and after the server has set a gait.
       client.setGait({ state: this.state });
     }
     if (this.input.heading !== undefined) element("hint", HTMLElement).classList.add("read");
