@@ -7,7 +7,7 @@ use super::intent::{Action, Intent};
 use super::{Corner, Kind, Verdict};
 use crate::math::{MICROS_PER_SECOND, narrow, wide};
 use crate::time::micros;
-use crate::{Context, Fixed, MoveError, Mover, Passage, Point, Request, Terrain};
+use crate::{Context, Fixed, HISTORY, MoveError, Mover, Passage, Point, Request, Terrain};
 
 /// Where the new track starts. It is on the old one and not at the claim, or the slack could be farmed.
 #[derive(Debug, Clone, Copy)]
@@ -160,10 +160,17 @@ impl Mover {
 
     /// The corners of a way from the body to a point that is on no track. Returns its length.
     fn approach(&self, terrain: &dyn Terrain, to: Point, corners: &mut Vec<Corner>) -> Result<Fixed, MoveError> {
-        // A client sees its unit late, so one that the host has just led out of water may still be in it there.
-        let (from, earlier) = (self.position(), self.position_at(self.now - crate::HISTORY));
-        let was_led_out = self.ctl().track.kind == Kind::Led && terrain.is_water(earlier);
-        let passage = self.clients_passage(terrain, if was_led_out { earlier } else { from });
+        // A client sees its unit late, so it may still be in water that the host has led the unit through.
+        let (from, path) = (self.position(), &self.motion.path);
+        let passed = || {
+            [
+                self.position_at(self.now - HISTORY),
+                path.point_at(path.locate(to, self.motion.distance(self.now), None).0),
+            ]
+        };
+        let wet =
+            (self.ctl().track.kind == Kind::Led).then(passed).into_iter().flatten().find(|&at| terrain.is_water(at));
+        let passage = self.clients_passage(terrain, wet.unwrap_or(from));
         if terrain.is_clear(from, to, passage) {
             return Ok(from.distance(to));
         }

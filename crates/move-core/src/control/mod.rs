@@ -260,8 +260,10 @@ impl Mover {
             self.write_correction(cx.terrain, cause);
         }
         let is_forced = self.is_in_flight() && self.ctl().track.kind != Kind::Landing;
-        let (now, speed) = (self.now, if is_forced || self.held_by().is_some() { 0 } else { self.pace.speed });
-        let control = self.ctl_mut();
+        // A slow cannot shorten a jump that is under way, so that goes on earning what it will cost.
+        let least = if self.is_in_flight() { self.ctl().budget.speed } else { 0 };
+        let speed = if is_forced || self.held_by().is_some() { 0 } else { self.pace.speed.max(least) };
+        let (now, control) = (self.now, self.ctl_mut());
         control.budget.set_speed(now, speed);
         control.queue.wake(now, &control.rules).min(control.speed_held_until.unwrap_or(Instant::MAX))
     }
