@@ -12,7 +12,7 @@ pub struct Args {
     /// A Moving AI .map or a Tiled .tmx [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// How many bots play. Half click and half steer.
+    /// How many bots play. Half click and half steer. As many NPCs wander.
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     bots: u32,
     /// How long they play.
@@ -38,9 +38,9 @@ pub struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let grid = args.map_flags.load(args.map.as_deref())?;
-    let game = game::Settings { seed: args.seed, record: args.record, ..game::Settings::default() };
+    let game = game::Settings { seed: args.seed, npcs: args.bots, record: args.record, ..game::Settings::default() };
     let mut swarm = args.link.swarm(server::Settings::on_any_port().listen, args.bots, args.seconds);
-    swarm.seed = args.seed;
+    (swarm.seed, swarm.has_antics) = (args.seed, true);
     let report = demo::run(&grid, &game, swarm, &args.picture)?;
     println!("{}", if args.json { serde_json::to_string(&report)? } else { report.to_string() });
     report.tally.check_connections()

@@ -1,17 +1,21 @@
 //! A server and its bots in one process, with a referee who sees both sides.
 
+mod life;
 mod picture;
 mod referee;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use move_nav::Grid;
 use serde::Serialize;
 
 use crate::game;
+use crate::play::Director;
 use crate::server::{self, Server};
 use crate::swarm::{Swarm, Tally};
+use life::{Doings, Life};
 use referee::Referee;
 
 #[derive(Debug, Serialize)]
@@ -24,6 +28,8 @@ pub(crate) struct Report {
     trail_p50: Option<usize>,
     trail_p99: Option<usize>,
     bytes_per_bot_second: u64,
+    #[serde(flatten)]
+    doings: Doings,
     picture: PathBuf,
 }
 
@@ -33,12 +39,14 @@ pub(crate) fn run(grid: &Grid, game: &game::Settings, mut swarm: Swarm, picture:
     picture::draw(picture, grid, [].into_iter())?;
     let (referee, mut settings) = (Referee::default(), server::Settings::on_any_port());
     settings.limits.connections = swarm.bots;
-    let server = Server::start(settings, game::worlds(grid, game, |_| referee.clone())?, Vec::new())?;
+    let (director, doings) = (Director::new(grid, !game.seed)?, Arc::default());
+    let life = |_| Life::new(director.clone(), referee.clone(), Arc::clone(&doings));
+    let server = Server::start(settings, game::worlds(grid, game, life)?, Vec::new())?;
     swarm.server = server.addresses().listen;
     let tally = swarm.run(grid, |note| referee.hand_in(note, server.epoch()))?;
     server.stop()?;
 
-    let findings = referee.findings.lock();
+    let (findings, doings) = (referee.findings.lock(), *doings.lock());
     picture::draw(picture, grid, findings.walkers.values())?;
     Ok(Report {
         arrivals_confirmed: findings.arrivals_confirmed,
@@ -46,6 +54,7 @@ pub(crate) fn run(grid: &Grid, game: &game::Settings, mut swarm: Swarm, picture:
         trail_p50: findings.trail_percentile(50),
         trail_p99: findings.trail_percentile(99),
         bytes_per_bot_second: tally.received_bytes / (tally.bots * swarm.duration.as_secs()).max(1),
+        doings,
         picture: picture.into(),
         tally,
     })
@@ -62,6 +71,7 @@ impl fmt::Display for Report {
         if let (Some(p50), Some(p99)) = (self.trail_p50, self.trail_p99) {
             writeln!(f, "trail        {p50} (p50) and {p99} (p99) from the server's unit to a moving bot's")?;
         }
+        writeln!(f, "on the way   {}", self.doings)?;
         writeln!(f, "traffic      {} bytes a second to each bot", self.bytes_per_bot_second)?;
         write!(f, "picture      {}\n             {}", self.picture.display(), picture::LEGEND)
     }

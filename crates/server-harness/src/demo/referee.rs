@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::{self, Duration};
 
-use move_core::{Event, EventKind, Fixed, Instant, Point, StopReason, UnitId};
+use move_core::{Event, EventKind, Fixed, Instant, Mode, Point, StopReason, UnitId};
 use move_nav::Grid;
 use move_scene::{ClientId, Scene};
 use parking_lot::Mutex;
@@ -19,6 +19,8 @@ const TRAIL_MAX: usize = 100_000;
 const POINTS_MAX: usize = 1_000_000;
 /// With no lag the server can arrive first: a bot notices only at its next frame.
 const ARRIVAL_EARLY_MAX: Duration = Duration::from_millis(400);
+/// A correction has reached its bot by then, on any link that the demo is good for.
+const RESET_LASTS: Duration = Duration::from_secs(1);
 
 /// One bot's unit, as the server had it.
 #[derive(Debug)]
@@ -30,6 +32,8 @@ pub(super) struct Walker {
     /// The bot's arrivals and the server's last, while they wait for each other.
     claims: VecDeque<Claim>,
     arrival: Option<(Instant, Point)>,
+    /// Until then, the bot may not have heard that the server took its unit over.
+    reset_lasts: Instant,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -66,9 +70,11 @@ impl Findings {
             arrivals: Vec::new(),
             claims: VecDeque::new(),
             arrival: None,
+            reset_lasts: Instant::MIN,
         };
         let walker = self.walkers.entry(note.unit).or_insert_with(new);
         match note.kind {
+            NoteKind::Arrived if at < walker.reset_lasts => {}
             NoteKind::Arrived => walker.claims.push_back(Claim { at, point: note.position, has_set_off_again: false }),
             NoteKind::Moving => {
                 walker.claims.iter_mut().for_each(|claim| claim.has_set_off_again = true);
@@ -87,7 +93,11 @@ impl Findings {
     fn take_event(&mut self, event: &Event) {
         let Some(walker) = self.walkers.get_mut(&event.unit) else { return };
         match event.kind {
-            EventKind::Arrived { point, .. } => walker.arrival = Some((event.at, point)),
+            EventKind::Arrived { point, mode: Mode::Normal } => walker.arrival = Some((event.at, point)),
+            // That was only the end of a piece of the route.
+            EventKind::Started => walker.arrival = None,
+            // The unit took off before it got there.
+            EventKind::MoveAccepted { mode: Mode::Jump } => walker.claims.retain(|claim| claim.at > event.at),
             // The next trip reached the server before the last one ended there, so the server will not say that it did.
             EventKind::Stopped { reason: StopReason::Replaced, .. } => {
                 _ = walker.claims.pop_front_if(|it| it.has_set_off_again)
@@ -121,6 +131,14 @@ pub(super) struct Referee {
 }
 
 impl Referee {
+    /// The server took the unit over, so an arrival that its bot predicted around now will not happen.
+    pub(super) fn note_reset(&self, unit: UnitId, now: Instant) {
+        if let Some(walker) = self.findings.lock().walkers.get_mut(&unit) {
+            walker.claims.clear();
+            (walker.arrival, walker.reset_lasts) = (None, now + RESET_LASTS);
+        }
+    }
+
     /// `epoch` is zero on the server's clock.
     pub(super) fn hand_in(&self, note: Note, epoch: time::Instant) {
         self.notes.lock().push((Instant::ZERO + note.at.duration_since(epoch), note));

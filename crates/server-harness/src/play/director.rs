@@ -71,13 +71,14 @@ impl Effect {
 }
 
 /// Fills a scene and keeps things happening in it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Director {
     random: Pcg64Mcg,
     /// Centres of cells in the largest stretch of land.
     spots: Vec<Point>,
     /// When, to whom, and whether it is the end of a ride.
     agenda: BTreeSet<(Instant, UnitId, bool)>,
+    effects: &'static [Effect],
 }
 
 impl Director {
@@ -100,7 +101,12 @@ impl Director {
             |&&spot: &&Point| samples.iter().filter(|&&other| grid.is_reachable(spot, other, Passage::Land)).count();
         let home = *samples.iter().max_by_key(company).context("the map has no ground to stand on")?;
         let spots = ground.into_iter().filter(|&spot| grid.is_reachable(home, spot, Passage::Land)).collect();
-        Ok(Self { random, spots, agenda: BTreeSet::new() })
+        Ok(Self { random, spots, agenda: BTreeSet::new(), effects: Effect::MIX })
+    }
+
+    /// Draws from these instead of [`Effect::MIX`]. There must be at least one.
+    pub(crate) fn with_effects(self, effects: &'static [Effect]) -> Self {
+        Self { effects, ..self }
     }
 
     /// The example speed table, which the effects need.
@@ -178,8 +184,11 @@ impl Director {
             if scene.unit(unit).is_none() {
                 continue;
             }
-            let effect =
-                if ends_ride { Effect::Dismount } else { Effect::MIX[self.random.random_range(0..Effect::MIX.len())] };
+            let effect = if ends_ride {
+                Effect::Dismount
+            } else {
+                self.effects[self.random.random_range(0..self.effects.len())]
+            };
             if !ends_ride {
                 self.afflict(scene.now(), unit);
             }
