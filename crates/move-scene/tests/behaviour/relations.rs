@@ -74,6 +74,8 @@ fn passengers_ride_along_and_get_off_when_the_seats_go() {
     assert_eq!(scene.travel(first, xz(50, 950)), Err(MoveError::CannotMove { hold: Hold::Carried }.into()));
     scene.advance(Duration::from_secs(5));
     assert_eq!(scene.near(Point::new(3050, 0, 50), 1).collect::<Vec<_>>(), [cart, first]);
+    assert_eq!(scene.unit(first).unwrap().speed_at(scene.now()), 600);
+    assert_eq!(scene.unit(cart).unwrap().passengers().collect::<Vec<_>>(), [first]);
     scene.command(cart, Command::Dismount).unwrap();
     scene.advance(Duration::from_secs(1));
     let passenger = scene.unit(first).unwrap();

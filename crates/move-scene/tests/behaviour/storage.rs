@@ -132,3 +132,20 @@ fn a_replay_names_the_first_divergence() {
     let error = pull_backs(&mut Replay::open(&doctored).unwrap()).unwrap_err();
     assert!(matches!(error, ReplayError::Diverged { entry: 2, at, .. } if at == Instant::from_millis(3284)), "{error}");
 }
+
+/// These files were written by the first release. They never change: a new format version adds files of its own.
+#[test]
+fn the_first_releases_save_and_recording_still_open() {
+    let mut scene = Scene::<Grid>::restore(include_bytes!("fixtures/scene-v1.save")).unwrap();
+    let modes: Vec<_> = scene.units().map(|unit| (unit.mode(), unit.is_moving(), unit.carrier().is_some())).collect();
+    let (walking, flying, carried) =
+        ((Mode::Normal, true, false), (Mode::Special, true, false), (Mode::Normal, false, true));
+    assert_eq!(modes, [walking, flying, walking, walking, carried]);
+    play(&mut scene, |_| {});
+    assert_eq!(scene.units().next().unwrap().position().round(), xz(200, 2000));
+
+    let mut replay = Replay::open(include_bytes!("fixtures/recording-v1.rec")).unwrap();
+    assert_eq!(pull_backs(&mut replay), Ok(1));
+    let ends = [replay.scene(), &scene].map(|scene| scene.units().map(|unit| unit.position()).collect::<Vec<_>>());
+    assert_eq!(ends[0], ends[1]);
+}
