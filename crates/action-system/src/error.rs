@@ -81,7 +81,7 @@ pub enum BuildErrorKind {
 /// A playback speed that is not a number within ±10⁶.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 #[error("a playback speed must be from -1000000 to 1000000, not {0}")]
-pub struct SpeedError(pub(crate) f64);
+pub struct PlaybackSpeedError(pub(crate) f64);
 
 /// A bound of [`Limits`](crate::Limits) was reached. The runner stays usable, and its events are delivered as usual.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

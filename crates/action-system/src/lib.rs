@@ -24,7 +24,7 @@ pub use build::tweens::*;
 pub use curve::{Curve, CustomCurve};
 #[cfg(feature = "serde")]
 pub use data::ActionData;
-pub use error::{AdvanceError, BuildError, BuildErrorKind, SpeedError};
+pub use error::{AdvanceError, BuildError, BuildErrorKind, PlaybackSpeedError};
 pub use node::{Color, FlipX, FlipY, Frame, Node, Opacity, Position, Rotation, Scale, Skew, Visible};
 pub use play::context::Context;
 pub use play::event::{Event, EventKind};

@@ -8,7 +8,7 @@ use move_nav::GridError;
 /// The broad cause of an [`AssetError`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ErrorKind {
+pub enum AssetErrorKind {
     /// The system could not read the file.
     Io(std::io::ErrorKind),
     /// The file, or a size in it, is past a stated limit.
@@ -23,7 +23,7 @@ pub struct AssetError(Box<Details>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Details {
-    kind: ErrorKind,
+    kind: AssetErrorKind,
     cause: String,
     path: Option<PathBuf>,
     /// What the file's author calls a line, and its number.
@@ -34,7 +34,7 @@ struct Details {
 
 impl AssetError {
     /// The broad cause.
-    pub fn kind(&self) -> ErrorKind {
+    pub fn kind(&self) -> AssetErrorKind {
         self.0.kind
     }
 
@@ -48,16 +48,16 @@ impl AssetError {
         self.0.column.as_ref().map(|&(number, _)| number)
     }
 
-    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(kind: AssetErrorKind, cause: impl fmt::Display) -> Self {
         Self(Box::new(Details { kind, cause: cause.to_string(), path: None, line: None, column: None }))
     }
 
     pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Invalid, cause)
+        Self::new(AssetErrorKind::Invalid, cause)
     }
 
     pub(crate) fn limit(cause: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Limit, cause)
+        Self::new(AssetErrorKind::Limit, cause)
     }
 
     pub(crate) fn from_grid(error: GridError) -> Self {

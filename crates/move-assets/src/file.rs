@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::{AssetError, ErrorKind};
+use crate::{AssetError, AssetErrorKind};
 
 /// The largest map, height map or list of problems, in bytes: 128 MiB.
 pub const FILE_BYTES_MAX: usize = 128 << 20;
@@ -20,7 +20,7 @@ pub(crate) fn read<T>(
 }
 
 fn read_bytes(path: &Path, bytes_max: usize) -> Result<Vec<u8>, AssetError> {
-    let failed = |error: std::io::Error| AssetError::new(ErrorKind::Io(error.kind()), error);
+    let failed = |error: std::io::Error| AssetError::new(AssetErrorKind::Io(error.kind()), error);
     let file = File::open(path).map_err(failed)?;
     check_length(file.metadata().map_err(failed)?.len().try_into().unwrap_or(usize::MAX), bytes_max)?;
     // A pipe has no length, so the read is bounded too. The parser refuses the extra byte.

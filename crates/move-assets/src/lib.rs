@@ -12,11 +12,11 @@ mod speeds;
 #[cfg(feature = "tiled")]
 mod tmx;
 
-pub use error::{AssetError, ErrorKind};
+pub use error::{AssetError, AssetErrorKind};
 pub use file::FILE_BYTES_MAX;
 #[cfg(feature = "heights")]
 pub use heights::{parse_heights, read_heights};
-pub use map::{MapOptions, parse_map, read_map};
+pub use map::{MapSettings, parse_map, read_map};
 pub use move_core;
 pub use move_nav;
 pub use moving_ai::format_map;

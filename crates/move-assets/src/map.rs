@@ -9,14 +9,14 @@ use crate::{AssetError, FILE_BYTES_MAX, file, moving_ai};
 /// How to read a Tiled map. Names match in any letter case, and layers that share a name are combined.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct MapOptions {
+pub struct MapSettings {
     /// The tile layer on which any tile is a wall. The default is `collision`.
     pub collision_layer: String,
     /// The tile layer on which any tile is water, unless it is a wall. By default there is no water.
     pub water_layer: Option<String>,
 }
 
-impl Default for MapOptions {
+impl Default for MapSettings {
     fn default() -> Self {
         Self { collision_layer: "collision".to_owned(), water_layer: None }
     }
@@ -26,7 +26,7 @@ impl Default for MapOptions {
 ///
 /// # Errors
 /// If the file cannot be read, or as [`parse_map`].
-pub fn read_map(path: impl AsRef<Path>, options: &MapOptions) -> Result<Grid, AssetError> {
+pub fn read_map(path: impl AsRef<Path>, options: &MapSettings) -> Result<Grid, AssetError> {
     file::read(path.as_ref(), FILE_BYTES_MAX, |bytes| parse_map(bytes, options))
 }
 
@@ -35,7 +35,7 @@ pub fn read_map(path: impl AsRef<Path>, options: &MapOptions) -> Result<Grid, As
 ///
 /// # Errors
 /// If the map is malformed, lacks a layer that `options` names, or is past [`FILE_BYTES_MAX`] or [`Grid::check_size`].
-pub fn parse_map(bytes: &[u8], options: &MapOptions) -> Result<Grid, AssetError> {
+pub fn parse_map(bytes: &[u8], options: &MapSettings) -> Result<Grid, AssetError> {
     file::check_length(bytes.len(), FILE_BYTES_MAX)?;
     let text = file::decode(bytes, String::from_utf8_lossy);
     match text.trim_start().chars().next() {
@@ -50,6 +50,6 @@ pub fn parse_map(bytes: &[u8], options: &MapOptions) -> Result<Grid, AssetError>
 use crate::tmx::parse as parse_tmx;
 
 #[cfg(not(feature = "tiled"))]
-fn parse_tmx(_: &str, _: &MapOptions) -> Result<Grid, AssetError> {
+fn parse_tmx(_: &str, _: &MapSettings) -> Result<Grid, AssetError> {
     Err(AssetError::invalid("reading a .tmx file needs the `tiled` feature of move-assets"))
 }

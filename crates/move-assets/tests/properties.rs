@@ -1,6 +1,6 @@
 //! Maps survive being written, and damaged files get an answer rather than a panic.
 
-use move_assets::{MapOptions, format_map, parse_map};
+use move_assets::{MapSettings, format_map, parse_map};
 use move_nav::{Grid, Surface};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -42,14 +42,14 @@ proptest! {
         surfaces in vec(select(vec![Surface::Wall, Surface::Ground, Surface::Water]), 400),
     ) {
         let grid = Grid::from_fn(columns, rows, |cell| surfaces[(cell.row * 20 + cell.column) as usize])?;
-        prop_assert_eq!(parse_map(format_map(&grid).as_bytes(), &MapOptions::default()), Ok(grid));
+        prop_assert_eq!(parse_map(format_map(&grid).as_bytes(), &MapSettings::default()), Ok(grid));
     }
 
     #[test]
     fn a_damaged_map_is_read_or_refused_at_a_real_line(
         bytes in prop_oneof![damaged(include_bytes!("readers/files/yard.map")), damaged(include_bytes!("readers/files/yard.tmx"))],
     ) {
-        match parse_map(&bytes, &MapOptions::default()) {
+        match parse_map(&bytes, &MapSettings::default()) {
             Ok(grid) => prop_assert_eq!((grid.columns(), grid.rows()), (5, 3)),
             Err(error) => prop_assert!(error.line().is_none_or(|line| line <= line_count(&bytes))),
         }

@@ -6,7 +6,8 @@ use crate::gait::wire_enum;
 
 /// Names a unit in events and updates: a slot, and how many units had that slot before.
 ///
-/// A scene hands these out, and one for a unit that is gone never names another. A host without a scene makes its own.
+/// A scene hands these out, and one for a unit that is gone never names another. It means nothing in another
+/// scene. A host without a scene makes its own.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct UnitId {

@@ -45,3 +45,4 @@ pub use speed::{
 };
 pub use terrain::{OpenGround, Passage, RouteError, Terrain};
 pub use time::Instant;
+pub use {arrayvec, fixed};

@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 use crate::{Fixed, Point};
 
 /// The kinds of ground that a leg may touch. Walls are closed to all of them.
+///
+/// There will never be more, so that a [`Terrain`] can match them all.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Passage {

@@ -80,7 +80,7 @@ pub enum Command {
     Dismount,
     /// [`Mover::set_grants`].
     SetGrants(Grants),
-    /// [`Mover::set_rules`].
+    /// [`Mover::set_rules`]. It is only for a controlled unit, and the rules end with that control.
     SetRules(Rules),
 }
 

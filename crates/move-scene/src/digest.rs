@@ -64,7 +64,7 @@ impl Digest {
         point.into_iter().for_each(|point| self.add_point(point));
     }
 
-    /// Adds a scene's clock, and each unit's position, velocity, facing, path, gait, pace, hold and credit.
+    /// Adds a scene's clock, and each unit's position, velocity, facing, distance left, gait, mode, pace, hold and credit.
     pub fn add_scene<T: Terrain>(&mut self, scene: &Scene<T>) {
         self.add(scene.now().as_micros());
         for unit in scene.units() {

@@ -8,10 +8,10 @@ use crate::ClientId;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SceneError {
-    /// The unit is gone, or belongs to another scene.
+    /// The unit is gone, or never existed.
     #[error("there is no unit {0}")]
     UnknownUnit(UnitId),
-    /// The client is gone, or belongs to another scene.
+    /// The client is gone, or never existed.
     #[error("there is no client {0}")]
     UnknownClient(ClientId),
     /// The scene has as many as it may.

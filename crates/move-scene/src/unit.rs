@@ -114,6 +114,21 @@ impl<'a> UnitRef<'a> {
         self.body().facing_at(self.now)
     }
 
+    /// Its velocity at an instant.
+    pub fn velocity_at(&self, at: Instant) -> Point {
+        self.body().velocity_at(at)
+    }
+
+    /// Its speed at an instant.
+    pub fn speed_at(&self, at: Instant) -> Fixed {
+        self.body().speed_at(at)
+    }
+
+    /// The way that it faces at an instant.
+    pub fn facing_at(&self, at: Instant) -> Heading {
+        self.body().facing_at(at)
+    }
+
     /// The distance to the end of its path.
     pub fn distance_left(&self) -> Fixed {
         self.mover.distance_left_at(self.now)

@@ -1,7 +1,8 @@
 //! Raw bytes into the readers of maps, height maps, route problems and speed tables.
 
 use move_assets::{
-    AssetError, ErrorKind, Headers, MapOptions, format_map, parse_heights, parse_map, parse_problems, parse_speed_table,
+    AssetError, AssetErrorKind, Headers, MapSettings, format_map, parse_heights, parse_map, parse_problems,
+    parse_speed_table,
 };
 use move_core::{Attributes, Breakdown, Gait, Passage, Point, Terrain};
 use move_nav::{Cell, Grid, Heights};
@@ -14,7 +15,7 @@ const CELLS_MAX: u32 = 4096;
 /// Checks that each reader gives an error or something sound: a map that reads back equal and has clear routes.
 pub fn assets(bytes: &[u8]) {
     tally::expect(["map", "heights", "problems", "speed_table", "limit", "invalid"]);
-    let mut options = MapOptions::default();
+    let mut options = MapSettings::default();
     options.water_layer = bytes.windows(5).any(|word| word == b"water").then(|| "water".to_owned());
     if let Some(grid) = counted("map", parse_map(bytes, &options)) {
         check_map(&grid);
@@ -39,7 +40,7 @@ fn counted<T>(what: &'static str, result: Result<T, AssetError>) -> Option<T> {
     }
     tally::count(match result.as_ref().map_err(AssetError::kind) {
         Ok(_) => what,
-        Err(ErrorKind::Limit) => "limit",
+        Err(AssetErrorKind::Limit) => "limit",
         Err(_) => "invalid",
     });
     result.ok()
@@ -49,7 +50,7 @@ fn check_map(grid: &Grid) {
     if grid.columns() * grid.rows() > CELLS_MAX {
         return;
     }
-    assert_eq!(parse_map(format_map(grid).as_bytes(), &MapOptions::default()).as_ref(), Ok(grid));
+    assert_eq!(parse_map(format_map(grid).as_bytes(), &MapSettings::default()).as_ref(), Ok(grid));
     let [from, to] = [Cell::new(0, 0), Cell::new(grid.columns() - 1, grid.rows() - 1)].map(|cell| grid.centre(cell));
     let route = grid.route(from, to, Passage::Land);
     assert_eq!(route.is_ok(), grid.is_reachable(from, to, Passage::Land));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use move_assets::MapOptions;
+use move_assets::MapSettings;
 use move_nav::{Grid, Heights};
 
 const TOWN: &[u8] = include_bytes!("../assets/town.map");
@@ -17,7 +17,7 @@ pub fn load(path: Option<&Path>) -> anyhow::Result<Grid> {
 
 /// The flags that say how to read a map, for `#[command(flatten)]`.
 #[derive(Debug, Clone, Default, clap::Args)]
-pub struct MapFlags {
+pub(crate) struct MapFlags {
     /// The layer of a Tiled map on which any tile is a wall, in any letter case [default: collision].
     #[arg(long, value_name = "NAME")]
     collision_layer: Option<String>,
@@ -40,8 +40,8 @@ impl MapFlags {
     ///
     /// # Errors
     /// If a file cannot be read, or the cell size is out of range.
-    pub fn load(&self, path: Option<&Path>) -> anyhow::Result<Grid> {
-        let mut options = MapOptions::default();
+    pub(crate) fn load(&self, path: Option<&Path>) -> anyhow::Result<Grid> {
+        let mut options = MapSettings::default();
         options.collision_layer = self.collision_layer.clone().unwrap_or(options.collision_layer);
         options.water_layer = self.water_layer.clone();
         let grid = match path {

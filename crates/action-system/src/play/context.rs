@@ -1,7 +1,7 @@
 use core::fmt;
 use core::time::Duration;
 
-use crate::{Action, BuildError, Event, EventKind, Handle, Runner, Select, SpeedError, TargetId, Targets};
+use crate::{Action, BuildError, Event, EventKind, Handle, PlaybackSpeedError, Runner, Select, TargetId, Targets};
 
 /// Starting an action allocates, which costs about this many steps on top of one per part.
 const STEPS_PER_START: u64 = 16;
@@ -98,7 +98,7 @@ impl<'a, T: 'static> Context<'a, T> {
     ///
     /// # Errors
     /// As there.
-    pub fn set_speed(&mut self, which: impl Into<Select>, speed: f64) -> Result<usize, SpeedError> {
+    pub fn set_speed(&mut self, which: impl Into<Select>, speed: f64) -> Result<usize, PlaybackSpeedError> {
         self.runner.set_speed(which, speed)
     }
 

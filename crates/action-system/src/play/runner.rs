@@ -12,7 +12,7 @@ use super::slab::{Slab, make_room};
 use super::stores::Stores;
 use crate::build::tree::{Kind, Length};
 use crate::time::{self, NEVER, Nanos, Rate};
-use crate::{Action, AdvanceError, BuildError, Event, EventKind, Node, SpeedError, TargetId, Targets};
+use crate::{Action, AdvanceError, BuildError, Event, EventKind, Node, PlaybackSpeedError, TargetId, Targets};
 
 /// Names one run of an action, for the runner that started it. When the run ends, the handle goes dead for good.
 ///
@@ -232,8 +232,8 @@ impl<T: 'static> Runner<T> {
     ///
     /// # Errors
     /// The speed is not a number within ±10⁶. Nothing changes then.
-    pub fn set_speed(&mut self, which: impl Into<Select>, speed: f64) -> Result<usize, SpeedError> {
-        let speed = Rate::new(speed).ok_or(SpeedError(speed))?;
+    pub fn set_speed(&mut self, which: impl Into<Select>, speed: f64) -> Result<usize, PlaybackSpeedError> {
+        let speed = Rate::new(speed).ok_or(PlaybackSpeedError(speed))?;
         Ok(self.retime_each(which.into(), |run| {
             run.speed = speed;
             true

@@ -10,12 +10,12 @@ use move_nav::{Grid, Surface};
 
 use self::outline::{Outline, Position};
 use crate::error::quoted;
-use crate::{AssetError, MapOptions};
+use crate::{AssetError, MapSettings};
 
 /// Enough for a collision layer and a water layer of the largest size.
 const TILES_MAX: u64 = 2 * Grid::CELLS_MAX as u64;
 
-pub(crate) fn parse(text: &str, options: &MapOptions) -> Result<Grid, AssetError> {
+pub(crate) fn parse(text: &str, options: &MapSettings) -> Result<Grid, AssetError> {
     let Outline { mut columns, mut rows, blocks } = Outline::of(text, options)?;
     let mut tiles_left = TILES_MAX;
     let mut filled = Vec::new();

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::block::{Block, Encoding};
 use crate::error::quoted;
-use crate::{AssetError, MapOptions};
+use crate::{AssetError, MapSettings};
 
 /// Tiled's chunks are 16 x 16, so this is a collision layer and a water layer of the largest size.
 const BLOCKS_MAX: usize = 1 << 17;
@@ -62,7 +62,7 @@ struct Scan<'a> {
 }
 
 impl Outline {
-    pub(super) fn of(text: &str, options: &MapOptions) -> Result<Self, AssetError> {
+    pub(super) fn of(text: &str, options: &MapSettings) -> Result<Self, AssetError> {
         let mut wanted = vec![(options.collision_layer.as_str(), Surface::Wall)];
         wanted.extend(options.water_layer.as_deref().map(|name| (name, Surface::Water)));
         let mut scan = Scan {

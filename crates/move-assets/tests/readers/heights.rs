@@ -1,4 +1,4 @@
-use move_assets::{ErrorKind, parse_heights};
+use move_assets::{AssetErrorKind, parse_heights};
 use png::{BitDepth, ColorType, Encoder};
 
 use crate::assert_refused;
@@ -36,5 +36,5 @@ fn colours_huge_sizes_and_other_files_are_refused() {
     assert_refused(parse_heights(&coloured, 0, 1), "pixel (0, 1) is not grey");
     assert_refused(parse_heights(b"GIF89a", 0, 1), "not a readable PNG image");
     let huge = image(40_000, ColorType::Grayscale, BitDepth::Eight, &[]);
-    assert_eq!(parse_heights(&huge, 0, 1).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(parse_heights(&huge, 0, 1).unwrap_err().kind(), AssetErrorKind::Limit);
 }

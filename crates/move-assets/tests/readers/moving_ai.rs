@@ -1,4 +1,4 @@
-use move_assets::{ErrorKind, FILE_BYTES_MAX, MapOptions, format_map, parse_map, parse_problems, read_map};
+use move_assets::{AssetErrorKind, FILE_BYTES_MAX, MapSettings, format_map, parse_map, parse_problems, read_map};
 use move_nav::Cell;
 
 use crate::{assert_refused, saved_forms};
@@ -9,7 +9,7 @@ const YARD: &str = include_str!("files/yard.map");
 fn a_map_reads_the_same_however_it_is_saved() {
     let reordered = YARD.replace("type octile\nheight 3\nwidth 5", "Width\t5\nHEIGHT  3");
     for bytes in saved_forms(YARD).into_iter().chain([reordered.into(), YARD.to_lowercase().into()]) {
-        let grid = parse_map(&bytes, &MapOptions::default()).unwrap();
+        let grid = parse_map(&bytes, &MapSettings::default()).unwrap();
         assert_eq!(format_map(&grid), "type octile\nheight 3\nwidth 5\nmap\n@..WW\n.@..W\n....@\n");
     }
 }
@@ -30,7 +30,7 @@ fn faults_name_their_place() {
         (YARD, " \n", "the file is empty"),
         (YARD, "{}", "this is JSON"),
     ] {
-        assert_refused(parse_map(YARD.replace(old, new).as_bytes(), &MapOptions::default()), message);
+        assert_refused(parse_map(YARD.replace(old, new).as_bytes(), &MapSettings::default()), message);
     }
 }
 
@@ -38,16 +38,16 @@ fn faults_name_their_place() {
 fn sizes_past_the_limits_are_refused() {
     let huge = ["height 32000\nwidth 32000\nmap\n".into(), "height 99999999999\n".into(), vec![0; FILE_BYTES_MAX + 1]];
     for bytes in huge {
-        assert_eq!(parse_map(&bytes, &MapOptions::default()).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(parse_map(&bytes, &MapSettings::default()).unwrap_err().kind(), AssetErrorKind::Limit);
     }
 }
 
 #[test]
 fn errors_name_the_file() {
-    assert_eq!(read_map("tests/readers/files/yard.map", &MapOptions::default()).unwrap().columns(), 5);
-    assert_refused(read_map("Cargo.toml", &MapOptions::default()), "Cargo.toml: line 1: expected");
-    let missing = read_map("missing.map", &MapOptions::default());
-    assert_eq!(missing.clone().unwrap_err().kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+    assert_eq!(read_map("tests/readers/files/yard.map", &MapSettings::default()).unwrap().columns(), 5);
+    assert_refused(read_map("Cargo.toml", &MapSettings::default()), "Cargo.toml: line 1: expected");
+    let missing = read_map("missing.map", &MapSettings::default());
+    assert_eq!(missing.clone().unwrap_err().kind(), AssetErrorKind::Io(std::io::ErrorKind::NotFound));
     assert_refused(missing, "missing.map: ");
 }
 

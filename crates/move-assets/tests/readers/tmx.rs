@@ -4,14 +4,14 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
-use move_assets::{AssetError, ErrorKind, MapOptions, format_map, parse_map};
+use move_assets::{AssetError, AssetErrorKind, MapSettings, format_map, parse_map};
 
 use crate::{assert_refused, saved_forms};
 
 const YARD: &str = include_str!("files/yard.tmx");
 const ENCODINGS: [&str; 6] = ["elements", "csv", "base64", "zlib", "gzip", "zstd"];
 
-fn drawn(bytes: impl AsRef<[u8]>, options: &MapOptions) -> Result<String, AssetError> {
+fn drawn(bytes: impl AsRef<[u8]>, options: &MapSettings) -> Result<String, AssetError> {
     Ok(format_map(&parse_map(bytes.as_ref(), options)?).lines().skip(4).collect::<Vec<_>>().join(" "))
 }
 
@@ -41,30 +41,30 @@ fn map(infinite: u8, attributes: &str, data: &str) -> String {
 
 fn finite(encoding: &str, ids: &[u32]) -> Result<String, AssetError> {
     let (attributes, data) = encode(encoding, ids);
-    drawn(map(0, &attributes, &data), &MapOptions::default())
+    drawn(map(0, &attributes, &data), &MapSettings::default())
 }
 
 fn infinite(encoding: &str, x: i32, ids: [u32; 4]) -> Result<String, AssetError> {
     let (attributes, data) = encode(encoding, &ids);
     let chunk = format!("<chunk x='{x}' y='0' width='2' height='2'>{data}</chunk>");
-    drawn(map(1, &attributes, &chunk), &MapOptions::default())
+    drawn(map(1, &attributes, &chunk), &MapSettings::default())
 }
 
 #[test]
 fn a_map_needs_no_tileset_and_reads_the_same_however_it_is_saved() {
     for bytes in saved_forms(YARD) {
-        assert_eq!(drawn(bytes, &MapOptions::default()).unwrap(), "@.... .@... ....@");
+        assert_eq!(drawn(bytes, &MapSettings::default()).unwrap(), "@.... .@... ....@");
     }
 }
 
 #[test]
 fn layers_are_chosen_by_name_and_walls_win_over_water() {
-    let mut options = MapOptions::default();
+    let mut options = MapSettings::default();
     options.water_layer = Some("pond".into());
     assert_eq!(drawn(YARD, &options).unwrap(), "@..WW .@..W ....@");
     (options.collision_layer, options.water_layer) = ("POND".into(), None);
     assert_eq!(drawn(YARD, &options).unwrap(), "...@@ ....@ ....@");
-    assert_eq!(drawn(YARD.replace("Pond", "collision"), &MapOptions::default()).unwrap(), "@..@@ .@..@ ....@");
+    assert_eq!(drawn(YARD.replace("Pond", "collision"), &MapSettings::default()).unwrap(), "@..@@ .@..@ ....@");
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn every_encoding_gives_the_same_cells() {
 
 #[test]
 fn sizes_past_the_limits_are_refused() {
-    let options = MapOptions::default();
+    let options = MapSettings::default();
     let bombs = ["zlib", "gzip", "zstd"].map(|encoding| finite(encoding, &vec![0; 1 << 20]));
     let others = [
         drawn(YARD.replacen("width=\"5\" height=\"3\"", "width='40000' height='40000'", 1), &options),
@@ -89,7 +89,7 @@ fn sizes_past_the_limits_are_refused() {
         infinite("csv", i32::MAX, [0, 1, 0, 0]),
     ];
     for result in bombs.into_iter().chain(others) {
-        assert_eq!(result.unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(result.unwrap_err().kind(), AssetErrorKind::Limit);
     }
 }
 
@@ -108,8 +108,8 @@ fn faults_name_their_place() {
         ("</map>\n", "", "line 22: the file ends before </map>"),
         ("<map", "<tileset", "line 2: this is not a Tiled map"),
     ] {
-        assert_refused(drawn(YARD.replace(old, new), &MapOptions::default()), message);
+        assert_refused(drawn(YARD.replace(old, new), &MapSettings::default()), message);
     }
     let corrupt = map(0, "encoding='base64' compression='zlib'", "AAAA");
-    assert_refused(drawn(corrupt, &MapOptions::default()), "line 1: layer \"COLLISION\" cannot be inflated");
+    assert_refused(drawn(corrupt, &MapSettings::default()), "line 1: layer \"COLLISION\" cannot be inflated");
 }

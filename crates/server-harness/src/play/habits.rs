@@ -14,6 +14,7 @@ const SWEEP_PER_SECOND: f64 = 163_840.0;
 
 /// How a bot moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Style {
     /// It clicks up to 30 cells away, or one time in ten anywhere. One time in three it clicks again within 0.5 to 4 s.
     /// Otherwise it arrives, and rests for up to 2 s.

@@ -19,7 +19,7 @@ use rand_pcg::Pcg64Mcg;
 const TRIES_MAX: usize = 200;
 
 /// The generator for one of the independent streams of a seed.
-pub fn random(seed: u64, stream: u64) -> Pcg64Mcg {
+pub(crate) fn random(seed: u64, stream: u64) -> Pcg64Mcg {
     Pcg64Mcg::seed_from_u64(Pcg64Mcg::seed_from_u64(seed).random::<u64>() ^ stream)
 }
 
@@ -28,7 +28,13 @@ pub(crate) fn millis_in(random: &mut impl Rng, range: std::ops::Range<u64>) -> D
 }
 
 /// The centre of a cell that can be reached from `from`, and is at most `cells` away along each axis.
-pub fn spot_near(grid: &Grid, from: Point, cells: u32, passage: Passage, random: &mut impl Rng) -> Option<Point> {
+pub(crate) fn spot_near(
+    grid: &Grid,
+    from: Point,
+    cells: u32,
+    passage: Passage,
+    random: &mut impl Rng,
+) -> Option<Point> {
     let Cell { column, row } = grid.cell_at(from)?;
     let mut near = |middle: u32, count: u32| {
         random.random_range(middle.saturating_sub(cells)..=middle.saturating_add(cells).min(count - 1))

@@ -17,7 +17,7 @@ use move_nav::Grid;
 use serde::Serialize;
 use tokio::time::{Instant, interval_at};
 
-use crate::play::Style;
+pub use crate::play::Style;
 use session::Session;
 
 const READ_BYTES: usize = 64 << 10;
@@ -133,6 +133,7 @@ pub struct Note {
 
 /// The occasion of a [`Note`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum NoteKind {
     /// It has set off, or has been under way for another 40 ms or so.
     Moving,
