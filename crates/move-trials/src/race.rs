@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use move_core::{
-    Attributes, Context, Grants, Instant, JumpRequest, Mover, Notice, OpenGround, Request, Rules, State, UnitId,
-    Verdict,
+    Attributes, Context, Gait, Grants, Instant, JumpRequest, Modifier, Mover, Notice, OpenGround, Request, Rules,
+    SpeedType, State, UnitId, Verdict,
 };
 
 use crate::dice::Dice;
@@ -41,7 +41,14 @@ pub fn race<'a>(mut steps: impl Iterator<Item = &'a [u8]>) {
     let cx = &mut Context::new(&OpenGround, &mut events);
     let attributes = Attributes::with_speed(600).with_ramps(rate, rate);
     let mut unit = Mover::new(UnitId::new(0), Instant::ZERO, [0; 3], attributes).expect("that is in range");
-    unit.set_gaits(cx, &world::table(50), world::GAITS).expect("the table has them");
+    let mut table = world::table(50);
+    table
+        .add_row(
+            world::GAITS,
+            Modifier::percent(-120).only(Gait::default().with(State::Sprint).with(SpeedType::Combat)),
+        )
+        .expect("there is room");
+    unit.set_gaits(cx, &table, world::GAITS).expect("the table has them");
     unit.set_grants(cx, Grants::athlete());
     unit.give_control(cx, rules).expect("presets are in range");
     let mut race = Race { unit, revision: 0, claimed: 0 };
@@ -51,6 +58,9 @@ pub fn race<'a>(mut steps: impl Iterator<Item = &'a [u8]>) {
         for trick in tricks.repeat(rounds as usize) {
             race.play(cx, trick);
             let (seconds, at) = (race.unit.now().since(Instant::ZERO).as_secs_f64(), race.unit.position().to_f64()[0]);
+            let credit = race.unit.credit().expect("it is controlled").as_secs_f64();
+            let earned = 1.001 * seconds + rules.first_credit.as_secs_f64() + 1e-3;
+            assert!(credit <= earned, "the cheater has {credit} s of credit after {seconds} s");
             let allowed = SPRINT * (1.001 * seconds + rules.first_credit.as_secs_f64()) + f64::from(rules.slack);
             // A jump is paid for when it is over.
             let allowed = allowed + f64::from(rules.catch_up_percent - 100) / 100.0 * SPRINT;
@@ -70,6 +80,7 @@ impl Trick {
     fn request(self, x: i32, revision: u32) -> Request {
         let mut request = Request::run([x, 0, 0], &[]);
         (request.gait.state, request.accelerate, request.brake) = (Some(self.state), self.flags[0], self.flags[1]);
+        request.gait.speed_type = Some(SpeedType::General);
         request.revision = self.flags[2].then_some(revision);
         let to = [x + self.reach, 0, 0];
         match self.kind {
@@ -77,7 +88,10 @@ impl Trick {
             4 => request.jump = Some(JumpRequest { to, duration: Duration::ZERO, height: 0 }),
             5 => request.gait.state = Some(State::Stop),
             6 => request.near_block = true,
-            7 => (request.gait.state, request.progress) = (None, true),
+            7 => {
+                (request.gait.state, request.progress) = (None, true);
+                request.gait.speed_type = self.flags[0].then_some(SpeedType::Combat);
+            }
             8 => {
                 request.path.push(to);
                 request.resume_speed = Some(u32::MAX);

@@ -13,7 +13,7 @@ pub(super) struct Budget {
     /// The distance that the speed in force allowed between the last accepted claim and `since`.
     earned: Fixed,
     pub(super) since: Instant,
-    pub(super) speed: u32,
+    speed: u32,
     /// The highest recent speed, as a percentage of the plain one, and until when it counts as recent.
     boost_percent: u32,
     pub(super) boost_lasts: Instant,

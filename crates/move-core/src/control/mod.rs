@@ -261,7 +261,10 @@ impl Mover {
         }
         let is_forced = self.is_in_flight() && self.ctl().track.kind != Kind::Landing;
         // A slow cannot shorten a jump that is under way, so that goes on earning what it will cost.
-        let least = if self.is_in_flight() { self.ctl().budget.speed } else { 0 };
+        let flight_micros = self.motion.end.micros_since(self.motion.start).max(1);
+        let debt = if self.is_in_flight() { self.ctl().track.debt } else { Fixed::ZERO };
+        let least = narrow(wide(debt) * MICROS_PER_SECOND / i128::from(flight_micros));
+        let least = least.saturating_to_num::<u32>().min(crate::SPEED_MAX);
         let speed = if is_forced || self.held_by().is_some() { 0 } else { self.pace.speed.max(least) };
         let (now, control) = (self.now, self.ctl_mut());
         control.budget.set_speed(now, speed);

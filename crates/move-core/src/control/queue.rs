@@ -154,9 +154,12 @@ impl Mover {
         if self.ctl().track.kind != Kind::Walk {
             let (now, control) = (self.now, self.ctl());
             let credit = control.budget.credit_after(now, control.track.debt, self.budget_speeds(), &control.rules);
-            let control = self.ctl_mut();
-            control.budget.restart(now, credit);
-            control.track.debt = Fixed::ZERO;
+            // A jump that cannot be paid for yet stays owed.
+            if credit >= 0 {
+                let control = self.ctl_mut();
+                control.budget.restart(now, credit);
+                control.track.debt = Fixed::ZERO;
+            }
         }
         if is_hurried {
             self.gait = gait;
