@@ -17,6 +17,7 @@ use crate::{
 const CORNERS_MAX: usize = 256;
 /// How many corners ahead a short cut is looked for, besides the last.
 const LOOKAHEAD_MAX: usize = 16;
+const TAKE_OFF_WAIT_MICROS_MAX: i64 = 500_000;
 
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
@@ -40,6 +41,10 @@ impl PendingJump {
 fn micros_at(distance: Fixed, speed: u32) -> i64 {
     let speed = wide(speed.max(1).into());
     saturate((wide(distance) * MICROS_PER_SECOND + speed - 1) / speed).min(FLIGHT_MICROS_MAX)
+}
+
+fn own_ground(gait: Gait) -> Passage {
+    if gait.attitude == Attitude::Swim { Passage::Water } else { Passage::Land }
 }
 
 impl Mover {
@@ -71,13 +76,12 @@ impl Mover {
         if rules.classic.is_some() {
             return Ok(());
         }
-        let own_ground = if gait.attitude == Attitude::Swim { Passage::Water } else { Passage::Land };
         let (mut from, mut next, mut kept) = (self.position(), 0, 0);
         while next < corners.len() {
             let last = corners.len() - 1;
             let near = (next + 1..last).take(LOOKAHEAD_MAX).rev();
             let mut farther = (next < last).then_some(last).into_iter().chain(near);
-            match farther.find(|&far| terrain.is_clear(from, corners[far].0, own_ground)) {
+            match farther.find(|&far| terrain.is_clear(from, corners[far].0, own_ground(gait))) {
                 Some(far) => next = far,
                 None if rules.observe_only => {}
                 None => check_leg(terrain, 0, from, corners[next].0, Passage::LandAndWater)?,
@@ -163,6 +167,29 @@ impl Mover {
         let (here, near) = (self.position(), self.cap().distance(micros(self.ctl().rules.join)));
         here.is_within(near, anchor)
             && (self.ctl().rules.observe_only || terrain.is_clear(here, to, Passage::LandAndWater))
+    }
+
+    /// After a stall the body can be past the take-off point, or far short of it. Going there to jump would keep later
+    /// requests waiting for longer than the credit covers, so a jump over walkable ground is then walked.
+    pub(super) fn landing_to_walk_to(
+        &self,
+        terrain: &dyn Terrain,
+        anchor: Anchor,
+        jump: JumpRequest,
+        gait: Gait,
+    ) -> Option<Point> {
+        let is_past = anchor.along? < self.ctl().track.body_along(&self.motion, self.now);
+        let is_far = !self.position().is_within(self.cap().distance(TAKE_OFF_WAIT_MICROS_MAX), anchor.point);
+        let to = Point::from(jump.to).on_ground(terrain).clamp_to_range();
+        ((is_past || is_far) && terrain.is_clear(anchor.point, to, own_ground(gait))).then_some(to)
+    }
+
+    /// The body is on its way to the landing point on foot.
+    pub(super) fn skip_jump(&mut self) {
+        if let Some(jump) = self.ctl_mut().queue.jump.take() {
+            self.take_off_speed = jump.take_off_speed;
+            self.ctl_mut().track.body_join = self.motion.path.length();
+        }
     }
 
     /// Takes off, if a jump is pending and the body has got to its take-off point.

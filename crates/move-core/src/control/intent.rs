@@ -73,7 +73,8 @@ impl Mover {
         if self.control.is_some() {
             let (earlier, grants) = (self.grace(), self.grants());
             self.ctl_mut().grace = Grace {
-                until: self.now + self.ctl().rules.credit,
+                // A request can be a whole stall late, and then wait as long again behind a jump.
+                until: self.now + 2 * self.ctl().rules.credit,
                 gaits: earlier.gaits | gait_bits(|gait| self.is_granted(gait)),
                 may_skip_ramp: earlier.may_skip_ramp || !grants.ramp_required,
                 may_miss_shore: earlier.may_miss_shore,

@@ -231,6 +231,11 @@ impl Mover {
                 via_claim(cx.terrain, anchor.point, request.position.into(), jump.to.into(), Passage::LandAndWater);
             corners.extend(detour.into_iter().flatten().map(|point| (point, None)));
         }
+        let walked_landing = match intent.action {
+            Action::Jump(jump) if !jumps_from_here => self.landing_to_walk_to(cx.terrain, anchor, jump, intent.gait),
+            _ => None,
+        };
+        corners.extend(walked_landing.map(|landing| (landing, None)));
         if !jumps_from_here {
             self.shorten(cx.terrain, intent.gait, corners)?;
         }
@@ -277,6 +282,8 @@ impl Mover {
             self.ctl_mut().track = self.plan_jump(cx.terrain, jump, anchor, buffer);
             if jumps_from_here {
                 self.start_jump(cx);
+            } else if walked_landing.is_some() {
+                self.skip_jump();
             }
         }
         if let Some(facing) = facing {

@@ -47,12 +47,6 @@ impl Mover {
         outbox.correction.take().map(Notice::Correction)
     }
 
-    /// Whether [`poll_notice`](Self::poll_notice) has anything.
-    pub fn has_notice(&self) -> bool {
-        let outbox = self.control.as_ref().map(|control| &control.outbox);
-        outbox.is_some_and(|outbox| outbox.is_status_due || outbox.correction.is_some() || !outbox.refusals.is_empty())
-    }
-
     fn status(&self, gait: Option<Gait>) -> Status {
         let grants = self.grants();
         let gaits = Gait::all().filter(|&gait| self.is_granted(gait)).map(|gait| {

@@ -60,7 +60,7 @@ fn requests_that_cross_a_change_of_grants_are_bent_and_later_ones_refused() {
         [code(rig.ask(run_as(State::Sprint))), code(rig.ask(hasty.clone())), code(rig.ask(run_as(Attitude::Ride)))],
         ["ok", "ok", "gait_not_granted"]
     );
-    assert_eq!(rig.until(3000).mover.gait(), fighting);
+    assert_eq!(rig.until(6000).mover.gait(), fighting);
     assert_eq!([code(rig.ask(run_as(State::Run))), code(rig.ask(hasty))], ["gait_not_granted", "ramp_required"]);
 }
 
@@ -132,8 +132,8 @@ fn a_move_from_the_landing_point_waits_and_resumes_only_the_speed_seen() {
 #[test]
 fn after_a_stall_the_body_runs_to_the_take_off_point_first() {
     let mut rig = jumper();
-    rig.run(0, 9000).and(rig.ask(jump(750, 1050, 500))).unwrap();
-    assert_eq!(rig.run(1050, 1200), Ok(Verdict::Waiting));
+    rig.run(0, 9000).and(rig.ask(jump(350, 650, 500))).unwrap();
+    assert_eq!(rig.run(650, 1200), Ok(Verdict::Waiting));
     assert_eq!(rig.until(20_000).times(|kind| *kind == EventKind::MoveAccepted { mode: Mode::Jump }).len(), 1);
     assert_eq!((rig.mover.position(), rig.correction()), (Point::new(1200, 0, 0), None));
 }
@@ -147,4 +147,13 @@ fn a_move_that_comes_just_before_a_knockback_ends_waits_for_it() {
         ("special_in_progress", Ok(Verdict::Waiting))
     );
     assert_eq!(rig.until(13_000).x(), 0);
+}
+
+#[test]
+fn a_body_that_a_stall_took_past_the_take_off_point_does_not_go_back_to_jump() {
+    let mut rig = jumper();
+    rig.run(0, 9000).unwrap();
+    rig.until(13_250).ask(jump(600, 960, 600)).unwrap();
+    assert_eq!(rig.run(960, 9000).and(rig.run(1650, 9000)), Ok(Verdict::Applied));
+    assert!(rig.until(13_500).x() >= 1800 && rig.mover.mode() == Mode::Normal);
 }
