@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let rows = [table.rows(CHARACTER)?, table.rows(HORSE)?, table.rows(SLOW)?].concat();
     for state in [State::Walk, State::Run, State::Gallop] {
         let gait = Gait::default().with(Attitude::Ride).with(state);
-        println!("{}", Breakdown::of(Attributes::with_speed(600), &rows, gait));
+        println!("{}", Breakdown::of(Attributes::from_speed(600), &rows, gait));
     }
     Ok(())
 }

@@ -106,12 +106,12 @@ impl<T: Terrain> Client<T> {
         self.each_own(|own, env| own.suspend(env));
     }
 
-    /// The next request to send.
+    /// The next request to send. Poll each frame: past 1,024 waiting, the oldest are dropped.
     pub fn poll_request(&mut self) -> Option<Request> {
         self.out.requests.pop_front()
     }
 
-    /// The next event.
+    /// The next event. Past 262,144 waiting, the oldest are dropped.
     pub fn poll_event(&mut self) -> Option<ClientEvent> {
         self.out.events.pop_front()
     }

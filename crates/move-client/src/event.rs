@@ -1,6 +1,6 @@
 //! What a client tells its game.
 
-use move_core::{Cause, MoveError, Point, Refusal, Role, RouteError, UnitId};
+use move_core::{Cause, MoveError, Point, Refusal, Role, UnitId};
 
 /// Something that the game may want to show or act on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,10 +28,7 @@ pub enum ClientEvent {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ClientError {
-    /// The server would refuse it too.
+    /// The server would refuse it too, or there is no route.
     #[error(transparent)]
     Move(#[from] MoveError),
-    /// There is no route.
-    #[error(transparent)]
-    NoRoute(#[from] RouteError),
 }

@@ -22,17 +22,18 @@ pub(crate) struct Told {
 
 impl Told {
     pub(crate) fn new(movement: &Movement) -> Self {
-        let flight = if let Course::Flight(flight) = movement.course { Some(flight.kind) } else { None };
-        Self {
-            trajectory: Trajectory::new(movement),
-            flight,
-            rounds_corners: flight.is_none() && movement.facing.is_none(),
-        }
+        let mut told = Self { trajectory: Trajectory::new(movement), flight: None, rounds_corners: false };
+        told.label(movement);
+        told
     }
 
     /// A movement with no direction of its own, such as a jump on the spot, keeps the facing before it.
     pub(crate) fn replace(&mut self, movement: &Movement) {
         self.trajectory.replace(movement);
+        self.label(movement);
+    }
+
+    fn label(&mut self, movement: &Movement) {
         self.flight = if let Course::Flight(flight) = movement.course { Some(flight.kind) } else { None };
         self.rounds_corners = self.flight.is_none() && movement.facing.is_none();
     }
@@ -77,15 +78,12 @@ impl Other {
     }
 
     fn change(&mut self, sighting: &Sighting, sent: Instant, frame: Frame<'_>) {
-        let shown = self.pose(frame);
-        self.before = (frame.shown < sent).then(|| (self.told.clone(), sent));
+        // The two meet when the new one takes over, which with a delay is still to come.
+        let (is_delayed, at) = (frame.shown < sent, frame.shown.max(sent));
+        let old = if is_delayed { self.told.pose(at, self.unit, self.tag, self.look) } else { self.pose(frame) };
+        self.before = is_delayed.then(|| (self.told.clone(), sent));
         self.told.replace(&sighting.movement);
         self.look = sighting.look;
-        // The two meet when the new one takes over, which with a delay is still to come.
-        let (old, at) = self
-            .before
-            .as_ref()
-            .map_or((shown, frame.shown), |(told, at)| (told.pose(*at, self.unit, self.tag, self.look), *at));
         let truth = Pose { flight: self.told.flight, ..self.unblended(at) };
         self.blend = Blend::between(
             &old,

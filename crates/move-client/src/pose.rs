@@ -48,12 +48,7 @@ impl Blend {
         if !is_near || truth.flight == Some(FlightKind::Blink) {
             return Self::default();
         }
-        Self {
-            offset: shown.position - truth.position,
-            turn: shown.facing.0.wrapping_sub(truth.facing.0) as i16,
-            start,
-            span,
-        }
+        Self { offset: shown.position - truth.position, turn: truth.facing.turn_to(shown.facing), start, span }
     }
 
     pub(crate) fn apply(&self, mut pose: Pose, now: Instant) -> Pose {

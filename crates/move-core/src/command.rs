@@ -109,10 +109,20 @@ impl Jump {
 pub enum Aim {
     /// To a point.
     To(Point),
-    /// This far away from a point. From the very same spot, backwards.
-    AwayFrom(Point, u32),
-    /// Towards a point, ending this far short of it.
-    Near(Point, u32),
+    /// Straight away from a point. From the very same spot, backwards.
+    AwayFrom {
+        /// That point.
+        source: Point,
+        /// How far the unit goes.
+        distance: u32,
+    },
+    /// Towards a point.
+    Near {
+        /// That point.
+        target: Point,
+        /// How far short of it the unit ends.
+        gap: u32,
+    },
     /// This far the way that the unit faces.
     Ahead(u32),
 }
@@ -142,7 +152,7 @@ impl Special {
 
     /// Pushes the unit `distance` away from `source`.
     pub fn knockback(source: impl Into<Point>, distance: u32, duration: Duration) -> Self {
-        Self::new(FlightKind::Knockback, Aim::AwayFrom(source.into(), distance), duration)
+        Self::new(FlightKind::Knockback, Aim::AwayFrom { source: source.into(), distance }, duration)
     }
 
     /// Rushes `distance` ahead.
@@ -152,12 +162,12 @@ impl Special {
 
     /// Rushes to within `gap` of `target`.
     pub fn charge(target: impl Into<Point>, gap: u32, duration: Duration) -> Self {
-        Self::new(FlightKind::Dash, Aim::Near(target.into(), gap), duration)
+        Self::new(FlightKind::Dash, Aim::Near { target: target.into(), gap }, duration)
     }
 
     /// Drags the unit to within `gap` of `source`.
     pub fn pull(source: impl Into<Point>, gap: u32, duration: Duration) -> Self {
-        Self::new(FlightKind::Pull, Aim::Near(source.into(), gap), duration)
+        Self::new(FlightKind::Pull, Aim::Near { target: source.into(), gap }, duration)
     }
 
     /// Goes to a point in an arc.
@@ -260,8 +270,26 @@ pub struct Follow {
     pub chase: bool,
     /// How often the plan is looked at. Default 250 ms. It counts as 10 ms to 1 minute.
     pub replan_every: Duration,
-    /// A home and a radius. Further from home than that, the unit gives up and goes back.
-    pub leash: Option<(Point, u32)>,
+    /// Where the unit gives up and goes back.
+    pub leash: Option<Leash>,
+}
+
+/// How far a follower may stray from its home.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Leash {
+    /// Where it goes back to.
+    pub home: Point,
+    /// Further from home than this, it gives up.
+    pub radius: u32,
+}
+
+impl Leash {
+    /// A circle round `home`.
+    pub fn new(home: impl Into<Point>, radius: u32) -> Self {
+        Self { home: home.into(), radius }
+    }
 }
 
 impl Follow {
@@ -278,7 +306,7 @@ impl Follow {
     /// Gives up further than `radius` from `home`.
     #[must_use]
     pub fn leash(self, home: impl Into<Point>, radius: u32) -> Self {
-        Self { leash: Some((home.into(), radius)), ..self }
+        Self { leash: Some(Leash::new(home, radius)), ..self }
     }
 }
 

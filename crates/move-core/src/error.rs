@@ -109,6 +109,9 @@ pub enum MoveError {
         /// The role asked for.
         role: Role,
     },
+    /// The call is only for a unit that a client controls. It has the code of [`NotControlled`](Self::NotControlled).
+    #[error("no client controls the unit")]
+    NoClient,
     /// The terrain found no route.
     #[error(transparent)]
     NoRoute(#[from] RouteError),
@@ -157,6 +160,7 @@ macro_rules! refusal_codes {
             pub const fn code(&self) -> RefusalCode {
                 match self {
                     $(Self::$variant { .. } => RefusalCode::$constant,)+
+                    Self::NoClient => RefusalCode::NOT_CONTROLLED,
                 }
             }
         }

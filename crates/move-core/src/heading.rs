@@ -73,6 +73,22 @@ impl Heading {
         Point { x: scale(sine, self.0 > 2 * QUARTER), y: Fixed::ZERO, z: scale(cosine, half_turn > QUARTER) }
     }
 
+    /// The shorter turn to `other`: positive from +z towards +x. A half turn is negative.
+    ///
+    /// ```
+    /// # use move_core::Heading;
+    /// assert_eq!(Heading(100).turn_to(Heading(65_436)), -200);
+    /// assert_eq!(Heading(100).angle_to(Heading(65_436)), 200);
+    /// ```
+    pub const fn turn_to(self, other: Self) -> i16 {
+        other.0.wrapping_sub(self.0) as i16
+    }
+
+    /// The size of that turn.
+    pub const fn angle_to(self, other: Self) -> u16 {
+        self.turn_to(other).unsigned_abs()
+    }
+
     /// The angle from 0 up to 2π, for drawing.
     pub fn to_radians(self) -> f64 {
         f64::from(self.0) * (core::f64::consts::TAU / 65_536.0)

@@ -22,7 +22,7 @@ mod speed;
 mod terrain;
 mod time;
 
-pub use command::{Aim, Follow, Jump, Mount, Move, Patrol, Special, Wander};
+pub use command::{Aim, Follow, Jump, Leash, Mount, Move, Patrol, Special, Wander};
 pub use control::{Classic, Grants, Rules, Verdict};
 pub use error::{MoveError, RefusalCode};
 pub use event::{Context, Event, EventKind, Mode, PullBack, StopReason};

@@ -102,7 +102,7 @@ impl Player {
 fn play(ticks: u32) -> (Digest, Vec<Event>) {
     let (mut scene, mut digest, mut events) = (Scene::new(grid(), Rules::default()), Digest::default(), Vec::new());
     for number in 0..UNITS {
-        let attributes = Attributes::with_speed(450 + 31 * number as i32).with_ramps(700 * (number % 3), 1100);
+        let attributes = Attributes::from_speed(450 + 31 * number as i32).with_ramps(700 * (number % 3), 1100);
         let unit = Unit::at(spot(scene.terrain(), number)).with_attributes(attributes).with_grants(Grants::athlete());
         scene.spawn(unit).expect("there is room");
     }

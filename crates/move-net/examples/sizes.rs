@@ -28,7 +28,7 @@ fn main() {
     let mut walk = Walk::default();
     (walk.path, walk.speed, walk.target) = (request.path.to_vec(), 600, 600);
     let cruising = walking(&rest, &walk);
-    (walk.speed, walk.rate, walk.brake) = (0, 1200, 1200);
+    (walk.speed, walk.rate, walk.brake_rate) = (0, 1200, 1200);
     let ramping = walking(&rest, &walk);
 
     for (name, sighting) in [("a rest", rest), ("one leg", cruising), ("one leg with both ramps", ramping)] {

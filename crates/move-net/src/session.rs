@@ -121,6 +121,7 @@ impl Welcome {
 
 /// The answer to a ping, from which a client learns the round trip and the server's clock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pong {
     /// What the ping held.
     pub sent: Instant,
@@ -128,8 +129,16 @@ pub struct Pong {
     pub now: Instant,
 }
 
+impl Pong {
+    /// Answers a ping that held `sent`, at `now` on the server's clock.
+    pub const fn new(sent: Instant, now: Instant) -> Self {
+        Self { sent, now }
+    }
+}
+
 /// Why a connection ends.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Goodbye {
     /// For programs.
     pub reason: Reason,
@@ -182,6 +191,7 @@ open_enum! {
 
 /// What was wrong with the bytes of a request. The connection stays.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Complaint {
     /// For programs.
     pub fault: Fault,
@@ -189,9 +199,16 @@ pub struct Complaint {
     pub text: String,
 }
 
+impl Complaint {
+    /// A complaint with this text.
+    pub fn new(fault: Fault, text: impl fmt::Display) -> Self {
+        Self { fault, text: text.to_string() }
+    }
+}
+
 impl From<&DecodeError> for Complaint {
     fn from(error: &DecodeError) -> Self {
-        Self { fault: error.fault(), text: error.to_string() }
+        Self::new(error.fault(), error)
     }
 }
 

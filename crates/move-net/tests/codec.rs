@@ -184,7 +184,7 @@ fn bad_sightings_are_refused() {
 
 fn one_leg(slot: u32) -> Sighting {
     let (mut sighting, mut walk) = (Sighting::default(), Walk::default());
-    (walk.path, walk.target, walk.rate, walk.brake) = (vec![[25_950, 0, 30_450]], 600, 1200, 1200);
+    (walk.path, walk.target, walk.rate, walk.brake_rate) = (vec![[25_950, 0, 30_450]], 600, 1200, 1200);
     sighting.unit = UnitId::new(slot);
     sighting.movement.from = [25_050, 0, 31_050];
     sighting.movement.start = Instant::from_millis(970);

@@ -28,7 +28,7 @@ pub fn assets(bytes: &[u8]) {
     counted("problems", parse_problems(bytes));
     if let Some(table) = counted("speed_table", parse_speed_table(bytes, &Headers::default())) {
         for rows in table.ids().map(|id| table.rows(id).expect("the id is listed")) {
-            let speed = Breakdown::of(Attributes::with_speed(600), rows, Gait::default()).speed;
+            let speed = Breakdown::of(Attributes::from_speed(600), rows, Gait::default()).speed;
             assert!(speed.is_none_or(|speed| (1..=move_core::SPEED_MAX).contains(&speed)));
         }
     }

@@ -107,7 +107,7 @@ fn status(dice: &mut Dice) -> Notice {
         .map(|_| {
             let (mut gait, speed) = (dice.gait(), Some(dice.amount(1500)).filter(|_| !dice.one_in(8)));
             gait.state = if dice.one_in(32) { State::Stop } else { gait.state };
-            GaitPace { gait, speed, acc: dice.amount(3000), dec: dice.amount(3000) }
+            GaitPace::new(gait, speed, dice.amount(3000), dice.amount(3000))
         })
         .collect();
     (status.gait, status.hold) = (dice.maybe(4, Dice::gait), dice.maybe(8, Dice::hold));
@@ -138,7 +138,7 @@ fn movement(dice: &mut Dice, grid: &Grid, now: Instant) -> Movement {
         2 => {
             let mut walk = Walk::default();
             walk.path = dice.list(3, |dice| world::spot(dice, grid)).repeat(dice.pick(&[1, 1, 1, 20]));
-            [walk.speed, walk.target, walk.rate, walk.brake] = [(); 4].map(|()| dice.amount(1500));
+            [walk.speed, walk.target, walk.rate, walk.brake_rate] = [(); 4].map(|()| dice.amount(1500));
             (walk.lead_distance, walk.lead_duration) =
                 dice.maybe(3, |dice| (dice.amount(500), dice.span())).unwrap_or_default();
             Course::Walk(walk)

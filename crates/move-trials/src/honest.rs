@@ -67,7 +67,7 @@ impl Game {
         let mut scene = Scene::new(grid.clone(), Rules::default());
         scene.set_speed_table(world::table(50)).expect("no unit has rows");
         let hero = Unit::at(grid.centre(Cell::new(5, 6)))
-            .with_attributes(Attributes::with_speed(600).with_ramps(rate, rate))
+            .with_attributes(Attributes::from_speed(600).with_ramps(rate, rate))
             .with_gaits(world::GAITS)
             .with_grants(Grants::athlete());
         let (hero, id) = (scene.spawn(hero).expect("there is room"), scene.connect().expect("there is room"));

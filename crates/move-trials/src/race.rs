@@ -39,7 +39,7 @@ pub fn race<'a>(mut steps: impl Iterator<Item = &'a [u8]>) {
     trace!("{rules:?}, ramps of {rate}");
     let mut events = Vec::new();
     let cx = &mut Context::new(&OpenGround, &mut events);
-    let attributes = Attributes::with_speed(600).with_ramps(rate, rate);
+    let attributes = Attributes::from_speed(600).with_ramps(rate, rate);
     let mut unit = Mover::new(UnitId::new(0), Instant::ZERO, [0; 3], attributes).expect("that is in range");
     let mut table = world::table(50);
     table
@@ -85,7 +85,7 @@ impl Trick {
         let to = [x + self.reach, 0, 0];
         match self.kind {
             0..=3 => request.path.push(to),
-            4 => request.jump = Some(JumpRequest { to, duration: Duration::ZERO, height: 0 }),
+            4 => request.jump = Some(JumpRequest::new(to, Duration::ZERO, 0)),
             5 => request.gait.state = Some(State::Stop),
             6 => request.near_block = true,
             7 => {

@@ -81,7 +81,7 @@ impl Session {
                 self.client.handle_round_trip(now.since(pong.sent));
                 self.tell(Event::Pong { round_trip_ms: millis(now.since(pong.sent)) });
             }
-            ServerMessage::Goodbye(Goodbye { reason, text }) => {
+            ServerMessage::Goodbye(Goodbye { reason, text, .. }) => {
                 self.stage = Stage::Closed;
                 self.tell(Event::Goodbye { reason: reason.to_string(), text });
             }

@@ -1,5 +1,6 @@
 //! The map behind every `--map` flag.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use move_assets::MapSettings;
@@ -15,15 +16,22 @@ pub fn load(path: Option<&Path>) -> anyhow::Result<Grid> {
     MapFlags::default().load(path)
 }
 
-/// The flags that say how to read a map, for `#[command(flatten)]`.
+/// The flags that name a Tiled map's layers, for `#[command(flatten)]`.
 #[derive(Debug, Clone, Default, clap::Args)]
-pub(crate) struct MapFlags {
+pub(crate) struct LayerFlags {
     /// The layer of a Tiled map on which any tile is a wall, in any letter case [default: collision].
     #[arg(long, value_name = "NAME")]
     collision_layer: Option<String>,
     /// The layer of a Tiled map on which any tile is water.
     #[arg(long, value_name = "NAME")]
     water_layer: Option<String>,
+}
+
+/// All the flags that say how to read a map, likewise.
+#[derive(Debug, Clone, Default, clap::Args)]
+pub(crate) struct MapFlags {
+    #[command(flatten)]
+    layers: LayerFlags,
     /// The side of a cell in world units [default: 100].
     #[arg(long, value_name = "UNITS")]
     cell_size: Option<u32>,
@@ -35,15 +43,33 @@ pub(crate) struct MapFlags {
     white_height: Option<i32>,
 }
 
+impl From<LayerFlags> for MapFlags {
+    fn from(layers: LayerFlags) -> Self {
+        Self { layers, ..Self::default() }
+    }
+}
+
 impl MapFlags {
+    /// The flags that were given, to pass on to another process.
+    pub(crate) fn arguments(&self) -> Vec<OsString> {
+        let flags = [
+            ("--collision-layer", self.layers.collision_layer.as_ref().map(OsString::from)),
+            ("--water-layer", self.layers.water_layer.as_ref().map(OsString::from)),
+            ("--cell-size", self.cell_size.map(|size| size.to_string().into())),
+            ("--heights", self.heights.as_ref().map(OsString::from)),
+            ("--white-height", self.white_height.map(|height| height.to_string().into())),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+    }
+
     /// As [`load`], with these settings.
     ///
     /// # Errors
     /// If a file cannot be read, or the cell size is out of range.
     pub(crate) fn load(&self, path: Option<&Path>) -> anyhow::Result<Grid> {
         let mut options = MapSettings::default();
-        options.collision_layer = self.collision_layer.clone().unwrap_or(options.collision_layer);
-        options.water_layer = self.water_layer.clone();
+        options.collision_layer = self.layers.collision_layer.clone().unwrap_or(options.collision_layer);
+        options.water_layer = self.layers.water_layer.clone();
         let grid = match path {
             Some(path) => move_assets::read_map(path, &options)?,
             None => move_assets::parse_map(TOWN, &options)?,
@@ -60,6 +86,15 @@ impl MapFlags {
 mod tests {
     use move_core::Passage;
     use move_nav::Surface;
+
+    #[test]
+    fn map_flags_are_passed_on_as_they_were_given() {
+        use clap::{Args, FromArgMatches};
+        let given = "--collision-layer a --water-layer b --cell-size 50 --heights c.png --white-height -9";
+        let command = super::MapFlags::augment_args(clap::Command::new("soak").no_binary_name(true));
+        let flags = super::MapFlags::from_arg_matches(&command.get_matches_from(given.split(' '))).unwrap();
+        assert_eq!(flags.arguments(), given.split(' ').collect::<Vec<_>>());
+    }
 
     #[test]
     fn the_towns_land_is_connected_and_so_is_all_that_a_swimmer_can_enter() {

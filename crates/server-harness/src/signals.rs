@@ -1,10 +1,21 @@
 //! Ctrl-C and SIGTERM.
 
 use std::io;
+use std::time::Duration;
 
-/// Takes over the signals that ask a process to stop, from now on. The future ends at the first. It needs a runtime.
+/// Takes over the signals from now on. The future ends at the first, or after `seconds`. It needs a runtime.
+pub(crate) fn stop_requested(seconds: Option<u32>) -> io::Result<impl Future<Output = ()>> {
+    let signalled = signalled()?;
+    Ok(async move {
+        match seconds {
+            Some(seconds) => _ = tokio::time::timeout(Duration::from_secs(seconds.into()), signalled).await,
+            None => signalled.await,
+        }
+    })
+}
+
 #[cfg(unix)]
-pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
+fn signalled() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
@@ -16,9 +27,8 @@ pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Takes over Ctrl-C, from now on. The future ends at the first. It needs a runtime.
 #[cfg(windows)]
-pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
+fn signalled() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move { _ = interrupt.recv().await })
 }

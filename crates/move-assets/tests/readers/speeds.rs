@@ -134,6 +134,6 @@ fn the_example_table_gives_its_stated_speeds() {
         (21, run, 780),
         (22, ride, 300),
     ] {
-        assert_eq!(Breakdown::of(Attributes::with_speed(600), table.rows(id).unwrap(), gait).speed, Some(speed));
+        assert_eq!(Breakdown::of(Attributes::from_speed(600), table.rows(id).unwrap(), gait).speed, Some(speed));
     }
 }

@@ -58,7 +58,7 @@ impl Own {
         }
         let speed = self.mover.speed_at(env.now);
         self.with_mover(env, |mover, cx| mover.jump(cx, Jump::new(to, duration, jump.height)))?;
-        request.jump = Some(JumpRequest { to: to.round(), duration, height });
+        request.jump = Some(JumpRequest::new(to.round(), duration, height));
         self.resume_speed = Some(speed.to_num::<u32>()).filter(|&speed| speed > 0 && self.intent != Intent::Idle);
         (self.has_moved, self.needs_plan, self.sent) = (true, true, Sent::default());
         self.send(request, env);

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 
 use move_core::{
     Attitude, Attributes, Cause, Context, Correction, Course, Event, Fixed, Gait, GaitParts, Heading, Hold, Instant,
-    Look, Modifier, Mover, Passage, Point, Refusal, RefusalCode, Role, Sighting, SpeedTable, State, Status, Terms,
-    Terrain, UnitId,
+    Look, Modifier, MoveError, Mover, Passage, Point, Refusal, RefusalCode, Role, Sighting, SpeedTable, State, Status,
+    Terms, Terrain, UnitId,
 };
 
 use crate::others::Told;
@@ -164,7 +164,7 @@ impl Own {
         }
         let (mover, facing) = (&self.mover, self.mover.facing_at(now));
         let goes_forwards = mover.state() != State::Stop
-            && Heading::of(mover.velocity_at(now)).is_some_and(|way| turn_between(way, facing) < 256);
+            && Heading::of(mover.velocity_at(now)).is_some_and(|way| way.angle_to(facing) < 256);
         let facing = if goes_forwards { rounded_facing(|at| mover.position_at(at), now, facing) } else { facing };
         let flight = mover.may_move().is_err().then_some(move_core::FlightKind::Jump);
         Pose {
@@ -263,10 +263,10 @@ impl Own {
 
     pub(crate) fn travel(&mut self, goal: Point, env: &Env<'_>) -> Result<(), ClientError> {
         if !goal.is_in_range() {
-            return Err(move_core::MoveError::OutOfRange { what: "a coordinate" }.into());
+            return Err(MoveError::OutOfRange { what: "a coordinate" }.into());
         }
         let goal = goal.on_ground(env.terrain).round_on(env.terrain, self.passage(env));
-        self.route = self.find_route(goal, env)?;
+        self.route = self.find_route(goal, env).map_err(MoveError::NoRoute)?;
         // A unit that cannot set off yet may be somewhere else by the time that it can.
         (self.needs_plan, self.needs_resend) = (!self.is_free(env.now), true);
         (self.intent, self.times_blocked, self.sent.route_points) = (Intent::Travel(goal), 0, 0);
@@ -311,8 +311,4 @@ impl Own {
         // A faulty server may name a gait that stops, which no request with a path can carry.
         Gait::default().with(granted.unwrap_or(wish))
     }
-}
-
-fn turn_between(a: Heading, b: Heading) -> u16 {
-    a.0.wrapping_sub(b.0).min(b.0.wrapping_sub(a.0))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use move_core::{Fixed, Heading, Passage, Point, Terrain};
 
 use super::drive::round_towards;
-use super::{Env, Own, turn_between};
+use super::{Env, Own};
 
 /// How far short of a wall a leg ends, and the shortest leg worth sending.
 const WALL_GAP: Fixed = Fixed::lit("8");
@@ -27,7 +27,7 @@ impl Own {
 
     pub(super) fn is_steer_due(&self, heading: Heading, env: &Env<'_>) -> bool {
         let Some((planned, at)) = self.sent.heading.filter(|_| !self.needs_plan) else { return true };
-        let (turn, waited, settings) = (turn_between(heading, planned), env.now.since(at), env.settings);
+        let (turn, waited, settings) = (heading.angle_to(planned), env.now.since(at), env.settings);
         let is_turning = (turn >= settings.steer_angle && waited >= settings.steer_every)
             || (turn >= TURN_MIN && waited >= settings.steer_every.saturating_mul(3));
         // A path is renewed with two fifths of its time left, which covers the jitter on its way to the server.

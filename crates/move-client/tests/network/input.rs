@@ -23,7 +23,7 @@ fn a_long_route_goes_in_pieces_without_a_pause() {
     world.run(500).assert_agree_and_unflagged();
     assert_eq!(world.server_position(), xz(15_050, 150));
     assert!(world.peers[0].sent.iter().filter(|request| request.path.len() == Request::POINTS_MAX).count() >= 3);
-    assert_eq!(world.client().travel(HERO, xz(50, 950)), Err(ClientError::NoRoute(RouteError::GoalBlocked)));
+    assert_eq!(world.client().travel(HERO, xz(50, 950)), Err(ClientError::Move(RouteError::GoalBlocked.into())));
 }
 
 #[test]

@@ -1,17 +1,12 @@
-//! The order in which a request is judged, and what an accepted one changes.
+//! The order in which a request is judged.
 
 use alloc::boxed::Box;
 use core::mem;
 
-use super::claim::Anchor;
-use super::intent::{Action, Intent};
-use super::way::via_claim;
-use super::{Kind, Scratch, Track};
-use crate::motion::{Drive, Profile};
-use crate::mover::OpenMove;
-use crate::{
-    Cause, Context, EventKind, Fixed, Hold, Mode, MoveError, Mover, Passage, PullBack, Request, SPEED_MAX, StopReason,
-};
+use super::accept::Accepted;
+use super::intent::Action;
+use super::{Kind, Scratch};
+use crate::{Cause, Context, EventKind, Hold, MoveError, Mover, PullBack, Request, StopReason};
 
 /// What became of a request that was not refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -151,154 +146,4 @@ impl Mover {
         }
         (stays && (request.acknowledge || request.progress)).then_some(Verdict::Ignored)
     }
-
-    /// For a request that leaves the path as it is, where there is no track to locate it on.
-    fn change_look_only(
-        &mut self,
-        cx: &mut Context<'_>,
-        request: &Request,
-        intent: Intent,
-        is_hurried: bool,
-        scratch: &mut Scratch,
-    ) -> Result<Verdict, MoveError> {
-        if intent.is_report {
-            return Ok(Verdict::Ignored);
-        }
-        let here =
-            Anchor { point: self.position(), speed: Fixed::ZERO, along: None, credit_micros: 0, is_placed: false };
-        scratch.path = mem::take(&mut scratch.path).restart(here.point, 0);
-        let mut at_body = request.clone();
-        at_body.position = here.point.round();
-        let mut intent = Intent { action: Action::Stop, ..intent };
-        self.lay_track(cx, &at_body, &mut intent, here, &mut scratch.path)?;
-        let old = self.drive(self.pace);
-        self.take_look(cx, request, intent, is_hurried);
-        self.redrive_from(old);
-        if let Some(facing) = request.facing {
-            self.turn(facing);
-        }
-        Ok(Verdict::Applied)
-    }
-
-    fn take_look(&mut self, cx: &mut Context<'_>, request: &Request, intent: Intent, is_hurried: bool) {
-        self.is_ramped = intent.is_ramped;
-        self.take_clients_gait(cx, intent.gait, is_hurried);
-        let control = self.ctl_mut();
-        (control.near_block, control.pass_through) = (intent.near_block, request.pass_through.or(control.pass_through));
-        self.touch();
-    }
-
-    /// Plans the new track and the body. It changes nothing until the body's way has been checked too.
-    fn accept(
-        &mut self,
-        cx: &mut Context<'_>,
-        request: &Request,
-        accepted: Accepted,
-        scratch: &mut Scratch,
-    ) -> Result<(), MoveError> {
-        let Accepted { intent, anchor, length, is_hurried } = accepted;
-        let (now, rules, Scratch { path, corners }) = (self.now, self.ctl().rules, scratch);
-        let is_held_back = self.speed_held_until().is_some() && intent.gait == self.gait;
-        let pace = if is_held_back { self.pace } else { self.speeds.pace(intent.gait, now, self.pace.speed).0 };
-        let speed = match request.resume_speed.map(|speed| Fixed::from(speed.min(SPEED_MAX))) {
-            Some(speed) if rules.observe_only => speed,
-            Some(speed) => speed.min(self.take_off_speed),
-            None => anchor.speed,
-        };
-        let continues = matches!(intent.action, Action::Stop | Action::Continue);
-        let brakes = if intent.action == Action::Continue { self.ctl().track.brakes } else { request.brake };
-        let profile =
-            Profile::new(speed, Drive::new(pace, intent.is_ramped, brakes && length == path.length()), length);
-
-        let is_on_anchor = anchor.is_placed || (corners.is_empty() && self.position() == anchor.point);
-        let (join, join_micros) = if is_on_anchor { (Fixed::ZERO, 0) } else { self.join_on(&profile) };
-        let jumps_from_here = matches!(intent.action, Action::Jump(jump)
-            if anchor.is_placed || self.may_jump_from_here(cx.terrain, anchor.point, jump.to.into()));
-        if !continues {
-            corners.iter_mut().for_each(|(_, waypoint)| *waypoint = None);
-        }
-        if !is_on_anchor {
-            let passed = path.nodes().iter().take_while(|node| node.distance <= join);
-            corners.extend(passed.clone().map(|node| (node.point, node.waypoint)));
-            if passed.last().is_some_and(|node| node.distance < join) {
-                corners.push((path.point_at(join), None));
-            }
-        }
-        if let (Action::Jump(jump), false) = (intent.action, jumps_from_here)
-            && !cx.terrain.is_clear(anchor.point, jump.to.into(), Passage::LandAndWater)
-        {
-            let detour =
-                via_claim(cx.terrain, anchor.point, request.position.into(), jump.to.into(), Passage::LandAndWater);
-            corners.extend(detour.into_iter().flatten().map(|point| (point, None)));
-        }
-        let walked_landing = match intent.action {
-            Action::Jump(jump) if !jumps_from_here => self.landing_to_walk_to(cx.terrain, anchor, jump, intent.gait),
-            _ => None,
-        };
-        corners.extend(walked_landing.map(|landing| (landing, None)));
-        if !jumps_from_here {
-            self.shorten(cx.terrain, intent.gait, corners)?;
-        }
-
-        let old_facing = anchor.along.and_then(|along| self.ctl().track.path.heading_at(along - Fixed::DELTA));
-        let facing = match intent.action {
-            // The body may step back to where the client stopped, but it does not turn round for that.
-            Action::Stop => request.facing.or(old_facing).or(Some(self.motion.facing(now))),
-            Action::Continue => request.facing.or(self.motion.keeps_facing.then_some(self.motion.facing)),
-            _ => request.facing,
-        };
-        if anchor.is_placed {
-            self.place(cx, anchor.point, StopReason::Replaced);
-        }
-        self.interrupt_habits();
-        self.take_look(cx, request, intent, is_hurried);
-        let kind = if intent.action == Action::Stop { Kind::Rest } else { Kind::Walk };
-        let control = self.ctl_mut();
-        control.budget.restart(now, anchor.credit_micros);
-        control.is_track_stale = false;
-        let buffer = mem::take(&mut control.track.path);
-        let path = mem::replace(path, buffer);
-        control.track =
-            Track { start: now, path, profile, join, body_join: Fixed::ZERO, debt: Fixed::ZERO, brakes, kind };
-
-        let is_at_rest_there = intent.action == Action::Stop && is_on_anchor;
-        if is_at_rest_there {
-            self.halt(cx, StopReason::Asked);
-            self.ctl_mut().track.body_join = self.motion.path.length();
-        } else if !jumps_from_here {
-            let ends_as = (intent.action == Action::Stop).then_some(StopReason::Asked);
-            let open = OpenMove {
-                ends_as,
-                brakes: brakes && length == self.ctl().track.path.length(),
-                ..OpenMove::new(Mode::Normal)
-            };
-            self.plan_body(cx, corners, join_micros, open, continues);
-        }
-        if intent.action == Action::Walk {
-            self.take_off_speed = Fixed::ZERO;
-        }
-        if let Action::Jump(jump) = intent.action {
-            let buffer = mem::take(&mut self.ctl_mut().track.path);
-            self.ctl_mut().track = self.plan_jump(cx.terrain, jump, anchor, buffer);
-            if jumps_from_here {
-                self.start_jump(cx);
-            } else if walked_landing.is_some() {
-                self.skip_jump();
-            }
-        }
-        if let Some(facing) = facing {
-            self.turn(facing);
-        }
-        Ok(())
-    }
-}
-
-/// What the checks found out about a request that passed them.
-#[derive(Clone, Copy)]
-struct Accepted {
-    intent: Intent,
-    anchor: Anchor,
-    /// How far along its path the unit may go.
-    length: Fixed,
-    is_hurried: bool,
 }

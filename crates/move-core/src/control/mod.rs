@@ -3,6 +3,7 @@
 //! The *track* is the motion that the client last asked for, and the *body* is the unit's own motion, which joins the
 //! track at a bounded speed. A claim is located on the track and paid for from a budget of time.
 
+mod accept;
 mod body;
 mod budget;
 mod claim;
@@ -30,7 +31,7 @@ use track::{Corner, Kind, Track};
 use crate::math::{MICROS_PER_SECOND, div_round, narrow, wide};
 use crate::motion::{Path, Ramp, Timing};
 use crate::time::micros;
-use crate::{Cause, Context, Fixed, Instant, MoveError, Mover, Point, Role, StopReason};
+use crate::{Cause, Context, Fixed, Instant, MoveError, Mover, Point, StopReason};
 
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
@@ -170,7 +171,7 @@ impl Mover {
     /// If a number is out of range, or no client controls the unit.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), MoveError> {
         rules.validate()?;
-        self.control.as_mut().ok_or(MoveError::NotControlled { role: Role::Hero })?.rules = rules;
+        self.control.as_mut().ok_or(MoveError::NoClient)?.rules = rules;
         Ok(())
     }
 

@@ -53,7 +53,7 @@ pub struct Walk {
     /// The rate of that ramp. 0 means at once.
     pub rate: u32,
     /// The rate at which it brakes to a stop at the last point. 0 means that it stops dead.
-    pub brake: u32,
+    pub brake_rate: u32,
 }
 
 impl Walk {

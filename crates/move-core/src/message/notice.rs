@@ -43,6 +43,7 @@ pub struct Status {
 /// The speed of one gait.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct GaitPace {
     /// The gait.
     pub gait: Gait,
@@ -52,6 +53,13 @@ pub struct GaitPace {
     pub acc: u32,
     /// The rate of slowing down, likewise.
     pub dec: u32,
+}
+
+impl GaitPace {
+    /// A gait with its speed and its rates.
+    pub const fn new(gait: Gait, speed: Option<u32>, acc: u32, dec: u32) -> Self {
+        Self { gait, speed, acc, dec }
+    }
 }
 
 /// The largest jump that a client may ask for.

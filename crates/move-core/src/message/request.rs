@@ -44,6 +44,7 @@ pub struct Request {
 /// A jump that a client asks for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct JumpRequest {
     /// Where it lands.
     pub to: [i32; 3],
@@ -51,6 +52,13 @@ pub struct JumpRequest {
     pub duration: Duration,
     /// How far the top of the arc is above the straight line.
     pub height: u32,
+}
+
+impl JumpRequest {
+    /// A jump to a point.
+    pub const fn new(to: [i32; 3], duration: Duration, height: u32) -> Self {
+        Self { to, duration, height }
+    }
 }
 
 impl Request {

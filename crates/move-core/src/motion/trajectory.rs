@@ -72,7 +72,7 @@ impl Motion {
                 walk.path.iter().take(Walk::POINTS_MAX).for_each(|&point| path.push(point.into(), None));
                 let lead_micros = micros(walk.lead_duration).min(Stride::LEAD_MICROS_MAX);
                 let origin = Fixed::from(walk.lead_distance).min(path.length());
-                let (rate, brake) = (walk.rate.min(RATE_MAX), walk.brake.min(RATE_MAX));
+                let (rate, brake) = (walk.rate.min(RATE_MAX), walk.brake_rate.min(RATE_MAX));
                 let drive = Drive { target: walk.target.min(SPEED_MAX), acc: rate, dec: rate, brake };
                 let profile = Profile::new(walk.speed.min(SPEED_MAX).into(), drive, path.length() - origin);
                 Timing::Walk(Stride { origin, lead_micros, profile })
@@ -135,7 +135,7 @@ impl Motion {
             speed,
             target,
             rate,
-            brake: if is_whole { stride.profile.brake_rate() } else { 0 },
+            brake_rate: if is_whole { stride.profile.brake_rate() } else { 0 },
         };
         (walk, is_whole)
     }

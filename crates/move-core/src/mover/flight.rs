@@ -80,11 +80,11 @@ impl Mover {
         let to = match aim {
             Aim::To(to) => return check_range(to),
             Aim::Ahead(distance) => ahead(distance.into()),
-            Aim::AwayFrom(source, distance) if from.distance(check_range(source)?) == 0 => {
+            Aim::AwayFrom { source, distance } if from.distance(check_range(source)?) == 0 => {
                 ahead(-Fixed::from(distance))
             }
-            Aim::AwayFrom(source, distance) => from.toward(source, -Fixed::from(distance)),
-            Aim::Near(target, gap) => {
+            Aim::AwayFrom { source, distance } => from.toward(source, -Fixed::from(distance)),
+            Aim::Near { target, gap } => {
                 from.toward(check_range(target)?, (from.distance(target) - Fixed::from(gap)).max(Fixed::ZERO))
             }
         };

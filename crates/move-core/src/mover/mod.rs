@@ -23,7 +23,7 @@ pub use save::{RestoreError, SaveFormat};
 pub(crate) use walk::check_leg;
 
 use crate::control::Control;
-use crate::motion::{Motion, Path, Timing};
+use crate::motion::{Drive, Motion, Path, Timing};
 use crate::speed::Speeds;
 use crate::{
     Attributes, Context, Event, EventKind, Fixed, Gait, Grants, Heading, Hold, Instant, Mode, Mount, MoveError, Pace,
@@ -85,6 +85,12 @@ pub(crate) struct OpenMove {
 impl OpenMove {
     pub(crate) fn new(mode: Mode) -> Self {
         Self { mode, ends_as: None, checks_terrain: true, brakes: false, speed_limit: SPEED_MAX }
+    }
+
+    /// What it aims for at this pace.
+    pub(crate) fn drive(self, pace: Pace, is_ramped: bool) -> Drive {
+        let drive = Drive::new(pace, is_ramped, self.brakes);
+        Drive { target: drive.target.min(self.speed_limit), ..drive }
     }
 
     pub(crate) fn is_flight(self) -> bool {

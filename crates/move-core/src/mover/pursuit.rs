@@ -43,7 +43,7 @@ impl Pursuit {
 
     #[cfg(feature = "save")]
     pub(super) fn is_sound(&self) -> bool {
-        self.follow.leash.is_none_or(|(home, _)| home.is_in_range())
+        self.follow.leash.is_none_or(|leash| leash.home.is_in_range())
     }
 }
 
@@ -56,7 +56,7 @@ impl Mover {
     /// # Errors
     /// If the leader is the unit itself, or the leash's home is out of range.
     pub fn follow(&mut self, cx: &mut Context<'_>, follow: Follow) -> Result<(), MoveError> {
-        follow.leash.map(|(home, _)| check_range(home)).transpose()?;
+        follow.leash.map(|leash| check_range(leash.home)).transpose()?;
         if follow.leader == self.id {
             return Err(MoveError::OutOfRange { what: "a leader that is the unit itself" });
         }
@@ -82,7 +82,7 @@ impl Mover {
         let Some(mut pursuit) = self.pursuit.take() else { return };
         pursuit.due = self.now + pursuit.period();
         let broken_leash =
-            pursuit.follow.leash.filter(|&(home, radius)| !home.is_within(radius.into(), self.position()));
+            pursuit.follow.leash.filter(|leash| !leash.home.is_within(leash.radius.into(), self.position()));
         match (leader, broken_leash) {
             (Some(_), _) if self.may_move().is_err() => self.pursuit = Some(pursuit),
             (Some(leader), None) => {
@@ -91,7 +91,7 @@ impl Mover {
             }
             _ => {
                 self.emit(cx, if leader.is_some() { EventKind::LeashBroken } else { EventKind::LeaderLost });
-                self.give_up(cx, pursuit.follow.leash.map(|(home, _)| home));
+                self.give_up(cx, pursuit.follow.leash.map(|leash| leash.home));
             }
         }
         self.settle(cx);

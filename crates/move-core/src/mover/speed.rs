@@ -4,10 +4,11 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::time::Duration;
 
+use super::OpenMove;
 use crate::motion::Drive;
 use crate::{
-    Attitude, Attributes, Breakdown, Context, Effect, EventKind, Gait, GaitParts, Instant, Modifier, Mount, Mover,
-    Pace, SPEED_MAX, Source, SpeedError, SpeedTable,
+    Attitude, Attributes, Breakdown, Context, Effect, EventKind, Gait, GaitParts, Instant, Mode, Modifier, Mount,
+    Mover, Pace, Source, SpeedError, SpeedTable,
 };
 
 impl Mover {
@@ -211,9 +212,7 @@ impl Mover {
 
     /// What the move under way aims for at this pace.
     pub(crate) fn drive(&self, pace: Pace) -> Drive {
-        let (brakes, limit) = self.open.map_or((false, SPEED_MAX), |open| (open.brakes, open.speed_limit));
-        let drive = Drive::new(pace, self.is_ramped, brakes);
-        Drive { target: drive.target.min(limit), ..drive }
+        self.open.unwrap_or(OpenMove::new(Mode::Normal)).drive(pace, self.is_ramped)
     }
 
     /// Anchors the walk here and now, if what it aims for is no longer `old`.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{OpenMove, check_range};
 use crate::ground::{Draper, first_contact};
-use crate::motion::{Drive, Motion, Path, Profile, Stride, Timing};
+use crate::motion::{Motion, Path, Profile, Stride, Timing};
 use crate::{
     Attitude, Cause, Context, EventKind, Fixed, Heading, Mode, Move, MoveError, Mover, Passage, Point, StopReason,
     Terrain,
@@ -117,9 +117,7 @@ impl Mover {
         open: OpenMove,
         continues: bool,
     ) {
-        let drive = Drive::new(self.pace, self.is_ramped, open.brakes);
-        let (drive, origin) =
-            (Drive { target: drive.target.min(open.speed_limit), ..drive }, origin.min(path.length()));
+        let (drive, origin) = (open.drive(self.pace, self.is_ramped), origin.min(path.length()));
         let timing = Timing::Walk(Stride::new(origin, Profile::new(speed, drive, path.length() - origin)));
         self.take_off_speed = Fixed::ZERO;
         self.begin(cx, Motion::new(self.now, path, timing, self.motion.facing), open, continues);

@@ -85,7 +85,7 @@ pub struct Attributes {
 
 impl Attributes {
     /// A unit that goes at `speed` units per second, with no ramps, floor or ceiling.
-    pub const fn with_speed(speed: i32) -> Self {
+    pub const fn from_speed(speed: i32) -> Self {
         Self {
             base: Terms::speed(speed),
             swim: None,
@@ -107,7 +107,7 @@ impl Attributes {
 
 impl Default for Attributes {
     fn default() -> Self {
-        Self::with_speed(0)
+        Self::from_speed(0)
     }
 }
 

@@ -10,7 +10,7 @@ fn rested(attributes: Attributes) -> Rig {
 
 #[test]
 fn corners_on_the_way_in_are_reached_on_time_and_only_the_new_paths_are_waypoints() {
-    let mut rig = rested(Attributes::with_speed(600)).wall([1, 1, 299, 900]);
+    let mut rig = rested(Attributes::from_speed(600)).wall([1, 1, 299, 900]);
     rig.ask(Request::run(xz(0, 0), &[xz(300, 0), xz(300, 9000)])).unwrap();
     let mut continued = rig.clone();
     continued
@@ -23,7 +23,7 @@ fn corners_on_the_way_in_are_reached_on_time_and_only_the_new_paths_are_waypoint
 
 #[test]
 fn a_slow_binds_a_body_that_is_still_catching_up_with_a_braking_track() {
-    let mut rig = rested(Attributes::with_speed(600).with_ramps(0, 600));
+    let mut rig = rested(Attributes::from_speed(600).with_ramps(0, 600));
     rig.run(0, 9000).unwrap();
     rig.ask(with(Request::run(xz(150, 0), &[xz(1650, 0)]), |request| request.brake = true)).unwrap();
     rig.until(10_900).modify(1, Modifier::percent(-50), None);
@@ -32,7 +32,7 @@ fn a_slow_binds_a_body_that_is_still_catching_up_with_a_braking_track() {
 
 #[test]
 fn the_cap_comes_down_by_the_units_own_ramp() {
-    let mut rig = rested(Attributes::with_speed(600).with_ramps(0, 300));
+    let mut rig = rested(Attributes::from_speed(600).with_ramps(0, 300));
     rig.run(0, 9000).unwrap();
     rig.modify(1, Modifier::percent(-50), None);
     assert_eq!(rig.until(10_500).mover.legal_speed(), 450);
@@ -43,7 +43,7 @@ fn the_cap_comes_down_by_the_units_own_ramp() {
 
 #[test]
 fn at_a_speed_of_zero_the_body_waits() {
-    let mut rig = rested(with(Attributes::with_speed(600), |attributes| attributes.allow_zero_speed = true));
+    let mut rig = rested(with(Attributes::from_speed(600), |attributes| attributes.allow_zero_speed = true));
     rig.run(0, 9000).unwrap();
     rig.until(10_500).modify(1, Modifier::percent(-100), Some(1000));
     rig.ask(Request::stop(xz(360, 0))).unwrap();
@@ -52,7 +52,7 @@ fn at_a_speed_of_zero_the_body_waits() {
 
 #[test]
 fn a_reset_voids_the_requests_that_wait() {
-    let mut rig = rested(Attributes::with_speed(600));
+    let mut rig = rested(Attributes::from_speed(600));
     for state in [State::Walk, State::Run].into_iter().cycle().take(5) {
         rig.ask(with(Request::run(xz(0, 0), &[xz(900, 0)]), |request| request.gait = state.into())).unwrap();
     }
@@ -62,7 +62,7 @@ fn a_reset_voids_the_requests_that_wait() {
 
 #[test]
 fn a_gait_that_the_host_imposed_is_granted_only_until_it_is_left() {
-    let mut rig = rested(Attributes::with_speed(600));
+    let mut rig = rested(Attributes::from_speed(600));
     rig.host(|mover, cx| mover.set_gait(cx, State::Sprint, true));
     assert_eq!(rig.status().unwrap().gaits.len(), 5);
     rig.run(0, 900).unwrap();
@@ -74,7 +74,7 @@ fn a_gait_that_the_host_imposed_is_granted_only_until_it_is_left() {
 
 #[test]
 fn a_correction_is_never_rounded_onto_a_wall_and_keeps_the_facing() {
-    let mut rig = rested(Attributes::with_speed(600)).wall([100, -900, 200, 900]);
+    let mut rig = rested(Attributes::from_speed(600)).wall([100, -900, 200, 900]);
     rig.special(Special::knockback(xz(-100, -400), 900, ms(100))).unwrap();
     let movement = rig.correction().unwrap().movement;
     assert!(matches!(movement.course, Course::Flight(Flight { to: [99, 0, 399], .. })), "{movement:?}");

@@ -255,6 +255,7 @@ fn rules_are_checked_and_can_change_at_run_time() {
     assert_eq!(rig.mover.set_rules(too_slow), Err(MoveError::OutOfRange { what: "catch_up_percent" }));
     rig.mover.set_rules(with(Rules::default(), |rules| rules.slack = 100)).unwrap();
     assert_eq!(rig.run(-100, 900), Ok(Verdict::Applied));
+    assert_eq!(Rig::runner().mover.set_rules(Rules::default()), Err(MoveError::NoClient));
     let presets: Vec<_> = Rules::PRESETS.iter().filter_map(|name| Rules::preset(name)).collect();
     assert_eq!(presets, [Rules::strict(), Rules::default(), Rules::mobile(), Rules::classic()]);
 }

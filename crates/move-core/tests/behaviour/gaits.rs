@@ -16,13 +16,12 @@ fn flip(rig: &mut Rig, count: usize) -> Vec<Result<Verdict, MoveError>> {
 
 fn jump(from: i32, to: i32, millis: u64) -> Request {
     with(Request::default(), |request| {
-        (request.position, request.jump) =
-            (xz(from, 0), Some(JumpRequest { to: xz(to, 0), duration: ms(millis), height: 100 }));
+        (request.position, request.jump) = (xz(from, 0), Some(JumpRequest::new(xz(to, 0), ms(millis), 100)));
     })
 }
 
 fn jumper() -> Rig {
-    let rig = Rig::new(Attributes::with_speed(600).with_ramps(1200, 0)).granted(Grants::athlete());
+    let rig = Rig::new(Attributes::from_speed(600).with_ramps(1200, 0)).granted(Grants::athlete());
     with(rig.controlled(Rules::default()), |rig| _ = rig.until(10_000))
 }
 

@@ -53,7 +53,7 @@ fn a_wanderer_with_no_room_rests_and_stops_trying() {
 #[test]
 fn a_patrol_loops_at_full_speed_or_turns_round_with_pauses() {
     let (points, mut around) =
-        ([xz(600, 0), xz(1200, 0), xz(1800, 0)], Rig::new(Attributes::with_speed(600).with_ramps(600, 0)));
+        ([xz(600, 0), xz(1200, 0), xz(1800, 0)], Rig::new(Attributes::from_speed(600).with_ramps(600, 0)));
     around.host(|mover, cx| mover.patrol(cx, &Patrol::around(points))).unwrap();
     assert_eq!(waypoints(around.until(7000)), [(1500, 0), (2500, 1), (3500, 2), (5500, 0), (6500, 1)]);
 
@@ -85,7 +85,7 @@ fn pursue(leader: &mut Rig, follower: &mut Rig, until: i64) {
 fn a_pet_settles_at_its_owners_speed_with_no_stop_and_few_updates() {
     for head_start in [200, 2000] {
         let (mut owner, mut pet) =
-            (Rig::new(Attributes::with_speed(250)), Rig::new(Attributes::with_speed(700).with_ramps(2000, 2000)));
+            (Rig::new(Attributes::from_speed(250)), Rig::new(Attributes::from_speed(700).with_ramps(2000, 2000)));
         owner
             .host(|mover, cx| mover.teleport(cx, xz(head_start, 0)).and(mover.walk(cx, &Move::to(xz(20_000, 0)))))
             .unwrap();
@@ -103,7 +103,7 @@ fn a_pet_settles_at_its_owners_speed_with_no_stop_and_few_updates() {
 
 #[test]
 fn a_chaser_catches_up_and_goes_home_past_its_leash() {
-    let (mut prey, mut wolf) = (Rig::new(Attributes::with_speed(900)), Rig::runner());
+    let (mut prey, mut wolf) = (Rig::new(Attributes::from_speed(900)), Rig::runner());
     prey.host(|mover, cx| mover.teleport(cx, xz(700, 0))).unwrap();
     wolf.host(|mover, cx| mover.follow(cx, Follow::chase(UnitId::new(2), 100).leash(xz(0, 0), 2000))).unwrap();
     pursue(&mut prey, &mut wolf, 2000);

@@ -85,7 +85,7 @@ fn death_stops_every_mode_there_once_and_on_the_ground() {
 
 #[test]
 fn a_jump_is_an_arc_and_the_next_move_resumes_at_most_its_speed() {
-    let mut rig = Rig::new(Attributes::with_speed(600).with_ramps(1200, 0));
+    let mut rig = Rig::new(Attributes::from_speed(600).with_ramps(1200, 0));
     let resumed = |speed| with(Move::to(xz(9000, 0)), |order| order.resume_speed = Some(speed));
     rig.walk(resumed(500)).unwrap();
     assert_eq!((rig.speed(), code(rig.until(250).walk(resumed(1)))), (0.into(), "resume_speed_not_from_rest"));

@@ -3,7 +3,7 @@ use move_core::*;
 use crate::rig::*;
 
 fn ramped() -> Rig {
-    Rig::new(Attributes::with_speed(600).with_ramps(1200, 600))
+    Rig::new(Attributes::from_speed(600).with_ramps(1200, 600))
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_dec_of_zero_ends_braking() {
 #[test]
 fn slowing_ramps_down_and_a_speed_of_zero_keeps_the_path() {
     let mut rig =
-        Rig::new(with(Attributes::with_speed(600).with_ramps(0, 600), |attributes| attributes.allow_zero_speed = true));
+        Rig::new(with(Attributes::from_speed(600).with_ramps(0, 600), |attributes| attributes.allow_zero_speed = true));
     rig.walk(Move::along([xz(825, 0), xz(900, 0), xz(1500, 0)])).unwrap();
     rig.until(1000).modify(1, Modifier::percent(-100), None);
     assert_eq!((rig.mover.arrival(), rig.until(5000).x(), rig.mover.is_moving()), (None, 900.into(), true));

@@ -87,7 +87,7 @@ impl Rig {
     }
 
     pub(crate) fn runner() -> Self {
-        Self::new(Attributes::with_speed(600))
+        Self::new(Attributes::from_speed(600))
     }
 
     /// A runner with a client, whose first notices are drained.

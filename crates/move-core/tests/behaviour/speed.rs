@@ -22,7 +22,7 @@ fn the_formula_rounds_down_once() {
 #[test]
 fn locks_floors_and_ceilings() {
     let mut rig =
-        Rig::new(with(Attributes::with_speed(600), |attributes| (attributes.floor, attributes.ceiling) = (100, 700)));
+        Rig::new(with(Attributes::from_speed(600), |attributes| (attributes.floor, attributes.ceiling) = (100, 700)));
     let steps = [
         (1, Modifier::percent(-200), 100),
         (1, Modifier::percent(200), 700),
@@ -54,7 +54,7 @@ fn an_unusable_result_keeps_the_target_and_explains_itself() {
 
 #[test]
 fn swimming_has_its_own_base_and_the_newest_rate_wins() {
-    let mut rig = Rig::new(with(Attributes::with_speed(600).with_ramps(5, 6), |attributes| {
+    let mut rig = Rig::new(with(Attributes::from_speed(600).with_ramps(5, 6), |attributes| {
         attributes.swim = Some(Terms::speed(250))
     }));
     rig.host(|mover, cx| mover.set_gait(cx, Attitude::Swim, true));
@@ -105,6 +105,6 @@ fn mounting_gear_and_dismounting_apply_in_mid_path() {
     rig.until(1000).host(|mover, cx| mover.mount(cx, &table(), Mount::ride(10))).unwrap();
     assert_eq!((rig.mover.look().mount, rig.mover.gait().attitude), (Some(10), Attitude::Ride));
     rig.until(2000).host(Mover::dismount);
-    rig.until(3000).host(|mover, cx| mover.set_attributes(cx, Attributes::with_speed(100)));
+    rig.until(3000).host(|mover, cx| mover.set_attributes(cx, Attributes::from_speed(100)));
     assert_eq!((rig.until(4000).x(), rig.mover.look().mount), (2200.into(), None));
 }

@@ -118,7 +118,7 @@ proptest! {
 
         let (mut events, mut passed) = (Vec::new(), Vec::new());
         let cx = &mut Context::new(&OpenGround, &mut events);
-        let attributes = Attributes::with_speed(changes[0].0 as i32).with_ramps(acc, dec);
+        let attributes = Attributes::from_speed(changes[0].0 as i32).with_ramps(acc, dec);
         let mut unit = Mover::new(UnitId::new(0), Instant::ZERO, Point::ZERO, attributes).unwrap();
         let mut order = Move::along(path);
         // The model has one rate for slowing down and braking, so an instant change goes without the brake.
@@ -155,7 +155,7 @@ proptest! {
         let mut events = Vec::new();
         let cx = &mut Context::new(&OpenGround, &mut events);
         let (start, end) = ([-1_000_000_000, 0, 0], [1_000_000_000, 0, 1]);
-        let mut unit = Mover::new(UnitId::new(0), Instant::ZERO, start, Attributes::with_speed(1).with_ramps(acc, dec)).unwrap();
+        let mut unit = Mover::new(UnitId::new(0), Instant::ZERO, start, Attributes::from_speed(1).with_ramps(acc, dec)).unwrap();
         unit.walk(cx, &Move::to(end)).unwrap();
         for (target, waits) in changes {
             let before = unit.speed_at(unit.now());

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use move_core::{
     Aim, Attributes, Context, Easing, Event, Fixed, FlightKind, Follow, Gait, Grants, Heading, Hold, Instant, Jump,
-    JumpRequest, Modifier, Move, MoveError, Mover, Patrol, Point, Request, Rules, Special, State, UnitId, Wander,
+    JumpRequest, Leash, Modifier, Move, MoveError, Mover, Patrol, Point, Request, Rules, Special, State, UnitId,
+    Wander,
 };
 use proptest::collection::vec;
 use proptest::option;
@@ -151,7 +152,7 @@ pub(crate) fn any_step() -> BoxedStrategy<Step> {
 pub(crate) fn script(step: BoxedStrategy<Step>) -> impl Strategy<Value = Script> {
     let rate = prop_oneof![Just(0), 50..5000_u32];
     let attributes = (1..1500, rate.clone(), rate, any::<bool>()).prop_map(|(speed, acc, dec, allows_zero)| {
-        let mut attributes = Attributes::with_speed(speed).with_ramps(acc, dec);
+        let mut attributes = Attributes::from_speed(speed).with_ramps(acc, dec);
         attributes.allow_zero_speed = allows_zero;
         attributes
     });
@@ -187,7 +188,7 @@ impl Play {
         let (yard, mut events) = (Yard { frame, is_door_shut: false }, Vec::new());
         let spawn = |slot, attributes| Mover::new(UnitId::new(slot), frame.start, frame.place([0; 3]), attributes);
         let (mut unit, mut leader) =
-            (spawn(0, script.attributes).unwrap(), spawn(1, Attributes::with_speed(400)).unwrap());
+            (spawn(0, script.attributes).unwrap(), spawn(1, Attributes::from_speed(400)).unwrap());
         let cx = &mut Context::new(&yard, &mut events);
         let round = [[200, 0, 300], [-800, 0, 200], [0, 0, -600]].map(|spot| frame.place(spot));
         leader.patrol(cx, &Patrol::around(round)).unwrap();
@@ -248,8 +249,12 @@ impl Play {
             Step::Jump(to, duration, height) => unit.jump(cx, Jump::new(frame.place(to), duration, height))?,
             Step::Special { kind, aim, spot, distance, duration, easing } => {
                 let spot = frame.place(spot);
-                let aims =
-                    [Aim::To(spot), Aim::AwayFrom(spot, distance), Aim::Near(spot, distance), Aim::Ahead(distance)];
+                let aims = [
+                    Aim::To(spot),
+                    Aim::AwayFrom { source: spot, distance },
+                    Aim::Near { target: spot, gap: distance },
+                    Aim::Ahead(distance),
+                ];
                 unit.special(cx, Special::new(kind, aims[usize::from(aim)], duration).ease(easing))?;
             }
             Step::Hold(hold, lasting) => unit.hold(cx, hold, Some(lasting))?,
@@ -269,7 +274,7 @@ impl Play {
             }
             Step::Follow { gap, chase, leash } => {
                 let mut follow = Follow::behind(self.leader.id(), gap);
-                (follow.chase, follow.leash) = (chase, leash.map(|radius| (frame.place([0; 3]), radius)));
+                (follow.chase, follow.leash) = (chase, leash.map(|radius| Leash::new(frame.place([0; 3]), radius)));
                 unit.follow(cx, follow)?;
             }
             Step::Ask { ahead, gait, ref ask } => {
@@ -291,7 +296,7 @@ fn request(frame: Frame, claim: Spot, gait: Gait, ask: &Ask) -> Request {
         Ask::Report => (request.gait.state, request.progress) = (None, true),
         Ask::Jump([x, z]) => {
             let to = place([claim[0] + x, claim[1], claim[2] + z]);
-            request.jump = Some(JumpRequest { to, duration: Duration::from_millis(500), height: 100 });
+            request.jump = Some(JumpRequest::new(to, Duration::from_millis(500), 100));
         }
     }
     request

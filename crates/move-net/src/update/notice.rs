@@ -61,7 +61,7 @@ pub(super) fn from_wire(wire: proto::Notice, now_ms: i64) -> Result<Option<(Role
 }
 
 fn status_to_wire(status: &Status) -> proto::Status {
-    let pace = |&GaitPace { gait, speed, acc, dec }: &GaitPace| proto::GaitPace {
+    let pace = |&GaitPace { gait, speed, acc, dec, .. }: &GaitPace| proto::GaitPace {
         gait: Some(gait_to_wire(gait)),
         speed,
         acc,
@@ -84,7 +84,7 @@ fn status_from_wire(wire: &proto::Status) -> Result<Status, DecodeError> {
     check_length("gaits", wire.gaits.len(), WIRE_GAITS_MAX)?;
     let known_pace = |&proto::GaitPace { gait, speed, acc, dec }: &proto::GaitPace| {
         let known = gait_from_wire(gait?);
-        (Some(gait_to_wire(known)) == gait).then_some(GaitPace { gait: known, speed, acc, dec })
+        (Some(gait_to_wire(known)) == gait).then_some(GaitPace::new(known, speed, acc, dec))
     };
     let mut status = Status::default();
     status.gaits = wire.gaits.iter().filter_map(known_pace).collect();
@@ -110,7 +110,7 @@ fn movement_to_wire(movement: &Movement, now_ms: i64) -> proto::Movement {
             speed: walk.speed,
             target: walk.target,
             rate: walk.rate,
-            brake: walk.brake,
+            brake: walk.brake_rate,
         })),
         Course::Flight(flight) => Some(WireCourse::Flight(proto::Flight {
             kind: flight.kind.number(),
@@ -141,7 +141,7 @@ fn movement_from_wire(wire: proto::Movement, now_ms: i64) -> Result<Movement, De
             let mut walk = Walk::default();
             walk.path = wire.path.iter().map(|&point| position_from_wire("path", point)).collect::<Result<_, _>>()?;
             (walk.lead_distance, walk.lead_duration) = (wire.lead_distance, from_millis(wire.lead_ms));
-            (walk.speed, walk.target, walk.rate, walk.brake) = (wire.speed, wire.target, wire.rate, wire.brake);
+            (walk.speed, walk.target, walk.rate, walk.brake_rate) = (wire.speed, wire.target, wire.rate, wire.brake);
             Course::Walk(walk)
         }
         Some(WireCourse::Flight(wire)) => {

@@ -51,7 +51,7 @@ fn flags(Sighting { look, movement, .. }: &Sighting, age_ms: i64) -> u32 {
                 | bit(SPEED, walk.speed != 0)
                 | bit(TARGET, walk.target != walk.speed)
                 | bit(RATE, walk.rate != 0)
-                | bit(if walk.brake == walk.rate { BRAKE_IS_RATE } else { BRAKE }, walk.brake != 0)
+                | bit(if walk.brake_rate == walk.rate { BRAKE_IS_RATE } else { BRAKE }, walk.brake_rate != 0)
                 | bit(LEAD, walk.lead_distance != 0 || !walk.lead_duration.is_zero())
                 | bit(COUNT, walk.path.len() != 1)
         }
@@ -122,7 +122,7 @@ pub(super) fn put(out: &mut Vec<u8>, sighting: &Sighting, now_ms: i64) {
             writer.put_if(SPEED, walk.speed);
             writer.put_if(TARGET, walk.target);
             writer.put_if(RATE, walk.rate);
-            writer.put_if(BRAKE, walk.brake);
+            writer.put_if(BRAKE, walk.brake_rate);
             writer.put_if(LEAD, walk.lead_distance);
             writer.put_if(LEAD, millis(walk.lead_duration));
             writer.put_if(COUNT, points.len() as u64);
@@ -231,7 +231,7 @@ impl Reader<'_> {
         walk.speed = self.next_if(SPEED, "speed")?.unwrap_or(0);
         walk.target = self.next_if(TARGET, "target")?.unwrap_or(walk.speed);
         walk.rate = self.next_if(RATE, "rate")?.unwrap_or(0);
-        walk.brake = self.next_if(BRAKE, "brake")?.unwrap_or(if self.has(BRAKE_IS_RATE) { walk.rate } else { 0 });
+        walk.brake_rate = self.next_if(BRAKE, "brake")?.unwrap_or(if self.has(BRAKE_IS_RATE) { walk.rate } else { 0 });
         walk.lead_distance = self.next_if(LEAD, "lead_distance")?.unwrap_or(0);
         walk.lead_duration = from_millis(self.next_if(LEAD, "lead_ms")?.unwrap_or(0));
         let count = self.next_if::<u32>(COUNT, "count")?.unwrap_or(1) as usize;

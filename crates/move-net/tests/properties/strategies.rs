@@ -83,7 +83,7 @@ pub(crate) fn request() -> BoxedStrategy<Request> {
 
 fn movement() -> BoxedStrategy<Movement> {
     let walk = fill!(Walk::default() => path: path(), lead_distance: number(), lead_duration: duration(),
-        speed: number(), target: number(), rate: number(), brake: number());
+        speed: number(), target: number(), rate: number(), brake_rate: number());
     let flight = fill!(Flight::default() => kind: select(FlightKind::ALL), to: point(), duration: duration(),
         cut: duration(), height: any::<i32>(), easing: select(Easing::ALL));
     let course = prop_oneof![walk.prop_map(Course::Walk), flight.prop_map(Course::Flight)];
@@ -141,7 +141,7 @@ fn key() -> BoxedStrategy<SessionKey> {
 }
 
 fn goodbye() -> BoxedStrategy<Goodbye> {
-    (select(Reason::ALL), text()).prop_map(|(reason, text)| Goodbye { reason, text }).boxed()
+    (select(Reason::ALL), text()).prop_map(|(reason, text)| Goodbye::new(reason, text)).boxed()
 }
 
 pub(crate) fn client_message() -> BoxedStrategy<ClientMessage> {
@@ -163,10 +163,10 @@ pub(crate) fn server_message() -> BoxedStrategy<ServerMessage> {
     prop_oneof![
         1 => welcome.prop_map(ServerMessage::Welcome),
         4 => update().prop_map(ServerMessage::Update),
-        1 => (instant(), instant()).prop_map(|(sent, now)| ServerMessage::Pong(Pong { sent, now })),
+        1 => (instant(), instant()).prop_map(|(sent, now)| ServerMessage::Pong(Pong::new(sent, now))),
         1 => goodbye().prop_map(ServerMessage::Goodbye),
         1 => vec(any::<u8>(), 0..300).prop_map(ServerMessage::Game),
-        1 => (select(Fault::ALL), text()).prop_map(|(fault, text)| ServerMessage::Complaint(Complaint { fault, text })),
+        1 => (select(Fault::ALL), text()).prop_map(|(fault, text)| ServerMessage::Complaint(Complaint::new(fault, text))),
     ]
     .boxed()
 }

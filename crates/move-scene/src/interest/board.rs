@@ -103,12 +103,12 @@ impl Board {
         let told = &mut self.told[slot];
         let Some(trajectory) = &told.trajectory else { return true };
         if !mover.is_moving() {
-            let turn = mover.facing_at(now).0.wrapping_sub(trajectory.facing(Instant::MAX).0);
+            let turn = mover.facing_at(now).angle_to(trajectory.facing(Instant::MAX));
             let (at, end) = (mover.position_at(now), trajectory.position(Instant::MAX));
             let is_true = at.is_within(REST_TOLERANCE, end)
                 && at.y.dist(end.y) <= sight.tolerance
                 && at.is_within(sight.tolerance.into(), trajectory.position(now))
-                && turn.min(turn.wrapping_neg()) <= FACING_TOLERANCE;
+                && turn <= FACING_TOLERANCE;
             self.straying.set(slot, false);
             return !is_true;
         }

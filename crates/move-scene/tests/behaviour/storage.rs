@@ -13,7 +13,7 @@ fn busy_scene() -> Scene<Grid> {
     table.add_row(1, Modifier::percent(50).only(Attitude::Ride)).unwrap();
     scene.set_speed_table(table).unwrap();
     let runner = Unit::at(xz(1200, 1200))
-        .with_attributes(Attributes::with_speed(600).with_ramps(900, 900))
+        .with_attributes(Attributes::from_speed(600).with_ramps(900, 900))
         .with_grants(Grants::athlete());
     let [hero, wanderer, guard, pet, passenger] = [runner; 5].map(|unit| scene.spawn(unit).unwrap());
     let client = scene.connect().unwrap();

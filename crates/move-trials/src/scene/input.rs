@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use move_core::{
-    Aim, Easing, FlightKind, Follow, Jump, JumpRequest, Mount, Move, Mover, Passage, Patrol, Point, Request, Role,
-    Special, SpecialsDuring, State, Terrain, UnitId, Verdict, Wander,
+    Aim, Easing, FlightKind, Follow, Jump, JumpRequest, Leash, Mount, Move, Mover, Passage, Patrol, Point, Request,
+    Role, Special, SpecialsDuring, State, Terrain, UnitId, Verdict, Wander,
 };
 use move_nav::{Cell, Grid, Surface};
 use move_scene::{ClientId, Command, Scene, SceneError, Unit};
@@ -137,8 +137,12 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
         14 => Jump::new(point(dice), dice.span(), dice.signed(200)).into(),
         15..=17 => {
             let (at, distance) = (point(dice), dice.amount(800));
-            let aim =
-                dice.pick(&[Aim::To(at), Aim::AwayFrom(at, distance), Aim::Near(at, distance), Aim::Ahead(distance)]);
+            let aim = dice.pick(&[
+                Aim::To(at),
+                Aim::AwayFrom { source: at, distance },
+                Aim::Near { target: at, gap: distance },
+                Aim::Ahead(distance),
+            ]);
             let mut special = Special::new(dice.pick(FlightKind::ALL), aim, dice.span()).ease(dice.pick(Easing::ALL));
             special.height = dice.signed(100);
             special.into()
@@ -159,7 +163,7 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
         22..=23 => {
             let mut follow = Follow::behind(unit(dice, scene), dice.amount(300));
             (follow.chase, follow.replan_every) = (dice.any(), dice.span());
-            follow.leash = dice.maybe(3, |dice| (point(dice), dice.amount(1000)));
+            follow.leash = dice.maybe(3, |dice| Leash::new(point(dice), dice.amount(1000)));
             follow.into()
         }
         24..=25 => Command::Hold(dice.hold(), Some(dice.span()).filter(|_| !dice.one_in(8))),
@@ -221,7 +225,7 @@ impl Cheater {
             10..=11 => (request.gait.state, request.progress) = (None, !dice.one_in(4)),
             12..=13 => {
                 let (to, duration, height) = (near(dice, 300), dice.span(), dice.amount(220));
-                request.jump = Some(JumpRequest { to, duration, height });
+                request.jump = Some(JumpRequest::new(to, duration, height));
             }
             14 => request.near_block = true,
             _ => request.path.extend([near(dice, 60), from].into_iter().cycle().take(Request::POINTS_MAX)),

@@ -60,7 +60,7 @@ pub(crate) fn scene(dice: &mut Dice) -> Scene<Grid> {
     for (owner, (column, row)) in owners.into_iter().zip([(3, 3), (5, 6), (1, 1), (9, 2)]) {
         let rate = dice.pick(&[0, 2000, 300]);
         let unit = Unit::at(scene.terrain().centre(Cell::new(column, row)))
-            .with_attributes(Attributes::with_speed(600).with_ramps(rate, rate))
+            .with_attributes(Attributes::from_speed(600).with_ramps(rate, rate))
             .with_gaits(GAITS)
             .with_grants(if dice.one_in(4) { Grants::default() } else { Grants::athlete() });
         let unit = scene.spawn(unit).unwrap();
@@ -151,7 +151,7 @@ pub(crate) fn grants(dice: &mut Dice) -> Grants {
 
 pub(crate) fn attributes(dice: &mut Dice) -> Attributes {
     let rate = |dice: &mut Dice| dice.maybe(2, |dice| dice.amount(5000)).unwrap_or(0);
-    let mut attributes = Attributes::with_speed(dice.amount(2000) as i32).with_ramps(rate(dice), rate(dice));
+    let mut attributes = Attributes::from_speed(dice.amount(2000) as i32).with_ramps(rate(dice), rate(dice));
     attributes.swim = dice.maybe(4, |dice| Terms::speed(dice.signed(600)));
     attributes.allow_zero_speed = dice.any();
     if dice.one_in(8) {

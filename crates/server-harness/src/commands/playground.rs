@@ -3,14 +3,14 @@
 use std::fs;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use move_core::Point;
 
+use crate::maps::{LayerFlags, MapFlags};
 use crate::playground::Playground;
 use crate::server::{Page, Server, Settings};
-use crate::{maps, signals};
+use crate::signals;
 
 /// The built-in map as it is written, where trees differ from walls.
 const TOWN: &str = include_str!("../../assets/town.map");
@@ -28,7 +28,7 @@ pub struct Args {
     /// What a client must give to join. Any address beyond loopback needs one.
     #[arg(long, env = "SUREFOOT_TOKEN", hide_env_values = true)]
     token: Option<String>,
-    /// A Moving AI .map, or a Tiled .tmx with a layer named collision [default: the built-in town].
+    /// A Moving AI .map or a Tiled .tmx [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Wandering units.
@@ -40,12 +40,14 @@ pub struct Args {
     /// Stop after this long.
     #[arg(long, value_name = "N")]
     seconds: Option<u32>,
+    #[command(flatten)]
+    layers: LayerFlags,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = Settings::on_any_port();
     (settings.web, settings.token) = (Some(args.web), args.token);
-    let grid = maps::load(args.map.as_deref())?;
+    let grid = MapFlags::from(args.layers).load(args.map.as_deref())?;
     let mut pages =
         read_pages(&args.page).with_context(|| format!("cannot read the page in {}", args.page.display()))?;
     let (map, start) = match args.map {
@@ -75,11 +77,8 @@ fn read_pages(folder: &Path) -> anyhow::Result<Vec<Page>> {
 
 async fn announce_and_wait(server: &Server, hint: &str, seconds: Option<u32>) -> anyhow::Result<()> {
     // First, so that whoever reads the address may signal at once.
-    let stop = signals::stop_requested()?;
+    let stop = signals::stop_requested(seconds)?;
     println!("playground on http://{}/{hint}", server.addresses().web.context("the server has no web address")?);
-    match seconds {
-        Some(seconds) => _ = tokio::time::timeout(Duration::from_secs(seconds.into()), stop).await,
-        None => stop.await,
-    }
+    stop.await;
     Ok(())
 }

@@ -3,7 +3,6 @@
 use std::fs;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Context;
 use serde::Deserialize;
@@ -99,15 +98,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
 
 async fn announce_and_wait(server: &Server, seconds: Option<u32>) -> anyhow::Result<()> {
     // First, so that whoever reads the address may signal at once.
-    let stop = signals::stop_requested()?;
+    let stop = signals::stop_requested(seconds)?;
     let addresses = server.addresses();
     let mut lines = format!("listening on {}\n", addresses.listen);
     lines.extend(addresses.web.map(|address| format!("websocket on ws://{address}/ws\n")));
     lines.extend(addresses.metrics.map(|address| format!("metrics on http://{address}/metrics\n")));
     print!("{lines}");
-    match seconds {
-        Some(seconds) => _ = tokio::time::timeout(Duration::from_secs(seconds.into()), stop).await,
-        None => stop.await,
-    }
+    stop.await;
     Ok(())
 }

@@ -12,7 +12,7 @@ use std::{env, thread};
 use anyhow::{Context, anyhow, ensure};
 use serde::Serialize;
 
-use crate::maps;
+use crate::maps::MapFlags;
 use crate::rogue::Rogue;
 use crate::server::sum_of;
 use crate::swarm::{LinkFlags, Tally};
@@ -45,6 +45,8 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     link: LinkFlags,
+    #[command(flatten)]
+    map_flags: MapFlags,
 }
 
 #[derive(Serialize)]
@@ -71,7 +73,7 @@ impl Drop for ServerProcess {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let grid = maps::load(args.map.as_deref())?;
+    let grid = args.map_flags.load(args.map.as_deref())?;
     let (_server, listen, metrics) = start_server(&args)?;
     let stop = &AtomicBool::new(false);
     let (tally, samples, rogue_connections) = thread::scope(|scope| {
@@ -135,6 +137,7 @@ fn start_server(args: &Args) -> anyhow::Result<(ServerProcess, SocketAddr, Socke
     for (flag, path) in [("--map", &args.map), ("--record", &args.record)] {
         command.args(path.iter().flat_map(|path| [flag.as_ref(), path.as_os_str()]));
     }
+    command.args(args.map_flags.arguments());
     let mut server = ServerProcess(command.spawn().context("cannot start the server")?);
     let mut lines = BufReader::new(server.0.stdout.take().context("the server has no output")?).lines();
     let mut address = || lines.next()?.ok()?.split([' ', '/']).find_map(|word| word.parse().ok());

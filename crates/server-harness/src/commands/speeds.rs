@@ -59,7 +59,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     for (rows, ids) in sets {
         let label = ids.iter().map(u32::to_string).collect::<Vec<_>>().join("+");
         for gait in Gait::all().filter(|&gait| args.all || is_mentioned(&rows, gait)) {
-            let breakdown = Breakdown::of(Attributes::with_speed(args.base), &rows, gait);
+            let breakdown = Breakdown::of(Attributes::from_speed(args.base), &rows, gait);
             let newest = |rate: fn(&Modifier) -> Option<u32>| {
                 breakdown.contributions.iter().rev().find_map(|part| rate(&part.modifier))
             };

@@ -83,7 +83,7 @@ pub struct Director {
 
 impl Director {
     /// A player's speed: 600, reached in a quarter of a second.
-    pub const RUNNER: Attributes = Attributes::with_speed(600).with_ramps(2400, 3600);
+    pub const RUNNER: Attributes = Attributes::from_speed(600).with_ramps(2400, 3600);
 
     /// A director for a map.
     ///
@@ -164,7 +164,7 @@ impl Director {
     /// If the scene is full or the owner is unknown.
     pub fn add_pet(&mut self, scene: &mut Scene<Grid>, owner: UnitId) -> Result<UnitId, SceneError> {
         let at = scene.unit(owner).ok_or(SceneError::UnknownUnit(owner))?.position();
-        let attributes = Attributes::with_speed(950).with_ramps(3600, 3600);
+        let attributes = Attributes::from_speed(950).with_ramps(3600, 3600);
         let pet = scene
             .spawn(Unit::at(at).with_attributes(attributes).with_grants(Grants::athlete()).with_tag(Tag::Pet as u32))?;
         scene.command(pet, Follow::behind(owner, 150))?;

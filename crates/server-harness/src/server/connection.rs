@@ -180,16 +180,13 @@ impl Connection<'_> {
         match message {
             Ok(Some(ClientMessage::Request(wire))) => {
                 if wire.truncated {
-                    self.complain(Complaint {
-                        fault: Fault::PathCut,
-                        text: "the path was cut to 96 values".to_owned(),
-                    });
+                    self.complain(Complaint::new(Fault::PathCut, "the path was cut to 96 values"));
                 }
                 pass_on(Input::Request(wire.request))?;
             }
             Ok(Some(ClientMessage::Game(bytes))) => pass_on(Input::Game(bytes))?,
             Ok(Some(ClientMessage::Ping(sent))) => {
-                self.outbox.send(&ServerMessage::Pong(Pong { sent, now: self.shared.now() }));
+                self.outbox.send(&ServerMessage::Pong(Pong::new(sent, self.shared.now())));
             }
             Ok(Some(ClientMessage::Join(_))) => return Err(goodbye(Reason::Protocol, "a second join")),
             Ok(Some(ClientMessage::Goodbye(_))) => return Err(goodbye(Reason::Left, "the client said goodbye")),

@@ -29,6 +29,7 @@ use tokio_util::task::TaskTracker;
 use listener::{Census, Service};
 use lobby::Lobby;
 use metrics::Metrics;
+#[doc(hidden)]
 pub use metrics::sum_of;
 pub use settings::{Limits, Settings};
 pub use stage::Post;
@@ -145,7 +146,7 @@ impl Server {
         self.shared.epoch
     }
 
-    /// The metrics, as `/metrics` gives them. [`sum_of`] reads one.
+    /// The metrics, as `/metrics` gives them.
     pub fn metrics(&self) -> String {
         self.shared.render_metrics()
     }

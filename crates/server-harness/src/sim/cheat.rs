@@ -110,7 +110,7 @@ impl Racer {
                 (pace.speed, self.stepper.is_held, self.stepper.owes_acknowledgement) =
                     (pace.speed.max(usual.speed), false, false);
             }
-            (Some(Cheat::Gait), Some(usual)) => pace = GaitPace { speed: Some(800), ..usual },
+            (Some(Cheat::Gait), Some(usual)) => pace = GaitPace::new(usual.gait, Some(800), usual.acc, usual.dec),
             _ => {}
         }
         let rate = self.clock_rate(now);
@@ -147,8 +147,8 @@ impl Racer {
         let (here, path) = (Point::from(self.stepper.claim()), &self.stepper.path);
         let corners = [here].into_iter().chain(path.iter().map(|&point| point.into())).collect::<Vec<_>>();
         corners.windows(3).take_while(|turn| here.is_within(400.into(), turn[1])).any(|turn| {
-            let [before, after] = [0, 1].map(|leg| Heading::of(turn[leg + 1] - turn[leg]).unwrap_or_default().0);
-            (before.wrapping_sub(after) as i16).unsigned_abs() > SHARP_TURN
+            let [before, after] = [0, 1].map(|leg| Heading::of(turn[leg + 1] - turn[leg]).unwrap_or_default());
+            before.angle_to(after) > SHARP_TURN
         })
     }
 
@@ -164,7 +164,7 @@ impl Racer {
             Some(Cheat::Resume) => {
                 let (mut request, duration) = (Request::default(), Duration::from_millis(50));
                 request.position = stepper.claim();
-                request.jump = Some(JumpRequest { to: request.position, duration, height: 10 });
+                request.jump = Some(JumpRequest::new(request.position, duration, 10));
                 stepper.glide_to(request.position, now, duration);
                 stepper.send(request);
                 (stepper.must_resend, self.has_landed) = (true, true);

@@ -195,7 +195,7 @@ fn serve(scene: &mut Scene<Grid>, player: &mut Player, now: Instant) -> anyhow::
                 }
                 Some(ClientMessage::Ping(sent)) => {
                     let mut pong = Vec::new();
-                    ServerMessage::Pong(Pong { sent, now }).write_frame(&mut pong);
+                    ServerMessage::Pong(Pong::new(sent, now)).write_frame(&mut pong);
                     player.link.send(Direction::Down, now, pong);
                 }
                 _ => {}
