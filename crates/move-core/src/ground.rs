@@ -49,14 +49,14 @@ impl Contact {
 pub(crate) fn first_contact(terrain: &dyn Terrain, path: &Path, from: Fixed, passage: Passage) -> Option<Contact> {
     let (mut start, mut distance) = (path.point_at(from), from);
     for node in path.between(from, Fixed::MAX) {
-        if !terrain.is_clear(start, node.point, passage) {
-            let point = terrain.obstacle(start, node.point, passage).unwrap_or(start);
+        if !terrain.is_clear(start, node.point(), passage) {
+            let point = terrain.obstacle(start, node.point(), passage).unwrap_or(start);
             return Some(Contact {
                 distance: distance.saturating_add(start.distance(point)).min(node.distance),
                 point,
             });
         }
-        (start, distance) = (node.point, node.distance);
+        (start, distance) = (node.point(), node.distance);
     }
     None
 }

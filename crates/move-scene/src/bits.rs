@@ -1,5 +1,11 @@
 //! A set of slots.
 
+use move_core::arrayvec::ArrayVec;
+
+/// As many units as stay in the nearest cache.
+pub(crate) const BATCH_MAX: usize = 32;
+pub(crate) type Batch = ArrayVec<usize, BATCH_MAX>;
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Bits(Vec<u64>);
 
@@ -28,6 +34,14 @@ impl Bits {
         }
         let word = from / 64 + 1 + self.0[from / 64 + 1..].iter().position(|&word| word != 0)?;
         Some(word * 64 + self.0[word].trailing_zeros() as usize)
+    }
+
+    /// The next slots from `from` on, which is moved past them. `None` if there are none.
+    pub(crate) fn batch(&self, from: &mut usize) -> Option<Batch> {
+        let batch: Batch =
+            std::iter::successors(self.next(*from), |&slot| self.next(slot + 1)).take(BATCH_MAX).collect();
+        *from = batch.last()? + 1;
+        Some(batch)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {

@@ -38,6 +38,13 @@ pub(crate) struct Client {
     pub(crate) observer: Observer,
 }
 
+impl Client {
+    /// The unit that it sees from.
+    pub(crate) fn viewpoint(&self) -> Option<UnitId> {
+        self.units.iter().flatten().next().copied()
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Clients {
     pub(crate) slots: Vec<Client>,
@@ -134,7 +141,7 @@ impl<T: Terrain> Scene<T> {
         let client = self.clients.get_mut(id)?;
         client.units[role as usize] = Some(unit);
         client.observer.role_changed(role);
-        self.units.links[unit.slot as usize].owner = Some((id, role));
+        self.units.owners.insert(unit.slot, (id, role));
         Ok(())
     }
 
@@ -154,7 +161,7 @@ impl<T: Terrain> Scene<T> {
     }
 
     pub(crate) fn disown(&mut self, slot: usize) {
-        if let Some((id, role)) = self.units.links[slot].owner.take() {
+        if let Some((id, role)) = self.units.owners.remove(&(slot as u32)) {
             let client = &mut self.clients.slots[id.slot as usize];
             client.units[role as usize] = None;
             client.observer.role_changed(role);

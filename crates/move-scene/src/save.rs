@@ -152,8 +152,7 @@ impl<T: Terrain> Scene<T> {
             for (&role, unit) in Role::ALL.iter().zip(units.unwrap_or_default()) {
                 let Some(unit) = unit else { continue };
                 require(scene.units.get(unit).is_ok_and(|mover| mover.rules().is_some()), "a client's unit")?;
-                let earlier =
-                    scene.units.links[unit.slot as usize].owner.replace((ClientId { slot, generation }, role));
+                let earlier = scene.units.owners.insert(unit.slot, (ClientId { slot, generation }, role));
                 require(earlier.is_none(), "a unit with two clients")?;
             }
             let client = Client {

@@ -221,7 +221,9 @@ impl<T: Terrain> Scene<T> {
     }
 
     /// Replaces the contents of `out` with every position, at the index of its unit's slot. Empty slots get the origin.
-    pub fn positions(&self, out: &mut Vec<Point>) {
+    ///
+    /// It changes nothing that can be seen: `&mut` lets it keep what it works out for each unit's present leg.
+    pub fn positions(&mut self, out: &mut Vec<Point>) {
         self.units.positions(self.now, out);
     }
 

@@ -146,7 +146,7 @@ impl<'a> UnitRef<'a> {
 
     /// The client that controls it, and as what.
     pub fn owner(&self) -> Option<(ClientId, Role)> {
-        self.units.links[self.slot()].owner
+        self.units.owners.get(&self.mover.id().slot).copied()
     }
 
     /// The unit that carries it.

@@ -1,11 +1,11 @@
 //! The units of a scene, by slot, with what is read most in arrays of its own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hint::black_box;
 
 use move_core::{Context, Instant, Line, Look, Mover, Point, Role, UnitId};
 
-use crate::bits::Bits;
+use crate::bits::{Batch, Bits};
 use crate::wheel::Wheel;
 use crate::{ClientId, SceneError};
 
@@ -17,7 +17,6 @@ pub const UNITS_MAX: usize = 1 << 22;
 pub(crate) struct Links {
     pub(crate) generation: u32,
     pub(crate) tag: u32,
-    pub(crate) owner: Option<(ClientId, Role)>,
     pub(crate) carrier: Option<u32>,
 }
 
@@ -28,10 +27,12 @@ pub(crate) struct Units {
     pub(crate) links: Vec<Links>,
     pub(crate) free: Vec<u32>,
     pub(crate) count: usize,
+    /// By slot, for the units that clients control.
+    pub(crate) owners: BTreeMap<u32, (ClientId, Role)>,
     /// Carrier and passenger.
     pub(crate) seats: BTreeSet<(u32, u32)>,
     lines: Vec<Line>,
-    /// Units that their line does not describe.
+    /// Units that their line does not describe. It is drawn again only when a position is wanted.
     off_line: Bits,
     /// Units whose motion or look was replaced, or that have a notice, since the last publication.
     pub(crate) changed: Bits,
@@ -42,8 +43,20 @@ pub(crate) struct Units {
 
 impl Units {
     pub(crate) fn new(now: Instant) -> Self {
-        let (movers, links, free, seats, lines, off_line, changed, restless) = Default::default();
-        Self { movers, links, free, count: 0, seats, lines, off_line, changed, restless, wheel: Wheel::new(now) }
+        let (movers, links, free, owners, seats, lines, off_line, changed, restless) = Default::default();
+        Self {
+            movers,
+            links,
+            free,
+            count: 0,
+            owners,
+            seats,
+            lines,
+            off_line,
+            changed,
+            restless,
+            wheel: Wheel::new(now),
+        }
     }
 
     pub(crate) fn id(&self, slot: usize) -> UnitId {
@@ -119,9 +132,7 @@ impl Units {
 
     pub(crate) fn refresh(&mut self, slot: usize) {
         let Some(mover) = &self.movers[slot] else { return };
-        let line = mover.line().filter(|_| self.links[slot].carrier.is_none());
-        self.lines[slot] = line.unwrap_or_default();
-        self.off_line.set(slot, line.is_none());
+        self.off_line.set(slot, true);
         self.changed.set(slot, true);
         self.restless.set(slot, true);
         let replan = mover.next_replan().map_or(Instant::MAX, |(_, at)| at);
@@ -131,12 +142,8 @@ impl Units {
     /// Wakes every unit that is due by `to`, in order of instant, then slot.
     pub(crate) fn advance_to(&mut self, cx: &mut Context<'_>, to: Instant) {
         while let Some((slot, at)) = self.wheel.pop(to) {
-            if let Some(slots) = self.wheel.upcoming() {
-                // Waking a unit mostly waits for memory. Reading a batch ahead lets those waits overlap.
-                let movers = slots.clone().filter_map(|slot| self.movers[slot].as_ref());
-                black_box(movers.clone().fold(0, |sum, mover| sum ^ mover.preload::<false>()));
-                black_box(movers.fold(0, |sum, mover| sum ^ mover.preload::<true>()));
-                black_box(slots.filter(|&slot| self.lines[slot].is_at_rest()).count());
+            if self.wheel.starts_batch() {
+                self.read_ahead(self.wheel.batch());
             }
             let Some(mover) = &mut self.movers[slot] else { continue };
             let edition = mover.edition();
@@ -146,23 +153,17 @@ impl Units {
                 continue;
             }
             // Only a waypoint or a phase went by, which observers foresee. A passenger has neither.
-            let line = mover.line();
             self.wheel.schedule(slot, mover.next_wake());
-            match line {
-                Some(line) if mover.is_moving() => {
-                    self.lines[slot] = line;
-                    self.off_line.set(slot, false);
-                }
-                _ => self.refresh_quietly(slot),
-            }
+            self.off_line.set(slot, true);
         }
     }
 
-    #[inline(never)]
-    fn refresh_quietly(&mut self, slot: usize) {
-        let was_changed = self.changed.has(slot);
-        self.refresh(slot);
-        self.changed.set(slot, was_changed);
+    /// Work on a unit mostly waits for memory. Reading a batch ahead lets those waits overlap.
+    #[inline]
+    pub(crate) fn read_ahead(&self, slots: impl Iterator<Item = usize> + Clone) {
+        let movers = slots.filter_map(|slot| self.movers[slot].as_ref());
+        black_box(movers.clone().fold(0, |sum, mover| sum ^ mover.preload::<false>()));
+        black_box(movers.fold(0, |sum, mover| sum ^ mover.preload::<true>()));
     }
 
     #[inline(never)]
@@ -193,11 +194,28 @@ impl Units {
         self.lines[slot].position(now)
     }
 
+    /// Draws the lines of those of these units that have one now.
+    pub(crate) fn draw_lines(&mut self, slots: &Batch) {
+        let slots: Batch = slots.iter().copied().filter(|&slot| self.off_line.has(slot)).collect();
+        self.read_ahead(slots.iter().copied());
+        for slot in slots {
+            let mover = self.movers[slot].as_ref().filter(|_| self.links[slot].carrier.is_none());
+            if let Some(line) = mover.and_then(Mover::line) {
+                self.lines[slot] = line;
+                self.off_line.set(slot, false);
+            }
+        }
+    }
+
     pub(crate) fn is_at_rest(&self, slot: usize) -> bool {
         !self.off_line.has(slot) && self.lines[slot].is_at_rest()
     }
 
-    pub(crate) fn positions(&self, now: Instant, out: &mut Vec<Point>) {
+    pub(crate) fn positions(&mut self, now: Instant, out: &mut Vec<Point>) {
+        let mut from = 0;
+        while let Some(batch) = self.off_line.batch(&mut from) {
+            self.draw_lines(&batch);
+        }
         out.clear();
         out.extend(self.lines.iter().map(|line| line.position(now)));
         for slot in self.off_line.iter() {

@@ -5,13 +5,11 @@ use std::collections::BinaryHeap;
 
 use move_core::Instant;
 
-use crate::bits::Bits;
+use crate::bits::{BATCH_MAX, Bits};
 
 /// A bucket spans about 16 ms, and the wheel about 8 s.
 const BUCKET_BITS: u32 = 14;
 const BUCKETS: i64 = 512;
-/// As many units as stay in the nearest cache.
-const BATCH_MAX: usize = 64;
 const CHUNK_KEYS: usize = 15;
 const NO_CHUNK: u32 = u32::MAX;
 
@@ -35,7 +33,7 @@ pub(crate) struct Wheel {
     /// Its keys, sorted, and how many of them are served.
     due: Vec<Key>,
     served: usize,
-    /// How many of them [`upcoming`](Self::upcoming) has named.
+    /// How many of them have been in a batch.
     named: usize,
     /// Keys that came for it after it was sorted.
     late: BinaryHeap<Reverse<Key>>,
@@ -151,15 +149,20 @@ impl Wheel {
         }
     }
 
-    /// The slots that come next, once for each batch of them.
+    /// Whether the last wake-up was the first of a new [`batch`](Self::batch).
     #[inline]
-    pub(crate) fn upcoming(&mut self) -> Option<impl Iterator<Item = usize> + Clone> {
-        if self.served <= self.named {
-            return None;
+    pub(crate) fn starts_batch(&mut self) -> bool {
+        let is_new = self.served > self.named;
+        if is_new {
+            self.named = self.due.len().min(self.served + BATCH_MAX);
         }
-        let batch = self.served - 1..self.due.len().min(self.served + BATCH_MAX);
-        self.named = batch.end;
-        Some(self.due[batch].iter().map(|&key| key as u32 as usize))
+        is_new
+    }
+
+    /// The slots that come next.
+    #[inline]
+    pub(crate) fn batch(&self) -> impl Iterator<Item = usize> + Clone {
+        self.due[self.served - 1..self.named].iter().map(|&key| key as u32 as usize)
     }
 
     /// Moves on to the next bucket that may hold anything, but not past `last`. `None` if it is there already.

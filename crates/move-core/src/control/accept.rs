@@ -24,7 +24,7 @@ pub(super) struct Accepted {
 /// Extends the body's way along the new track, as far as `join`.
 fn follow_track(corners: &mut Vec<Corner>, path: &Path, join: Fixed) {
     let passed = path.nodes().iter().take_while(|node| node.distance <= join);
-    corners.extend(passed.clone().map(|node| (node.point, node.waypoint)));
+    corners.extend(passed.clone().map(|node| (node.point(), node.waypoint())));
     if passed.last().is_some_and(|node| node.distance < join) {
         corners.push((path.point_at(join), None));
     }

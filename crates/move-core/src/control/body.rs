@@ -110,7 +110,7 @@ impl Mover {
         let (body_join, profile) = (path.length(), track.profile);
         let after_join = if corners.is_empty() { -Fixed::DELTA } else { track.join };
         for node in track.path.between(after_join, profile.length).iter().skip(corners.is_empty().into()) {
-            path.push(node.point, node.waypoint);
+            path.push(node.point(), node.waypoint());
         }
         if profile.length < track.path.length() {
             path.push(track.end(), None);

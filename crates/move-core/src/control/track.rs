@@ -64,11 +64,11 @@ impl Track {
     /// The corners between the body and the point at `along`: the rest of its way in, then the track either way.
     pub(super) fn retrace(&self, body: &Motion, now: Instant, along: Fixed, corners: &mut alloc::vec::Vec<Corner>) {
         corners.extend(
-            body.path.between(body.distance(now), self.body_join).iter().map(|node| (node.point, node.waypoint)),
+            body.path.between(body.distance(now), self.body_join).iter().map(|node| (node.point(), node.waypoint())),
         );
         let from = self.body_along(body, now);
-        corners.extend(self.path.between(from, along).iter().map(|node| (node.point, node.waypoint)));
-        corners.extend(self.path.between(along, from).iter().rev().map(|node| (node.point, None)));
+        corners.extend(self.path.between(from, along).iter().map(|node| (node.point(), node.waypoint())));
+        corners.extend(self.path.between(along, from).iter().rev().map(|node| (node.point(), None)));
     }
 
     #[cfg(feature = "save")]

@@ -8,6 +8,8 @@ use crate::{Fixed, Instant, Point};
 const RATE_BITS: u32 = 48;
 /// Extra bits in the pace, which is multiplied by offsets of up to 48 bits.
 const PACE_BITS: u32 = 50;
+/// The bits that a rate times a fine time has beyond those of a coordinate.
+const PRODUCT_BITS: u32 = RATE_BITS + FINE_BITS - Fixed::FRAC_NBITS;
 
 /// A straight stretch at an even pace, or a rest: all that is needed to place a unit until it next wakes.
 ///
@@ -43,19 +45,54 @@ impl Line {
             let rate = pace.checked_mul(offset.unsigned_abs().into())? >> PACE_BITS;
             Some(i64::try_from(rate).ok()? * offset.signum())
         };
-        let (from, to) = (from.point, to.point);
+        let (from, to) = (from.point(), to.point());
         Some(Self { origin: from, rates: [rate(from.x, to.x)?, rate(from.y, to.y)?, rate(from.z, to.z)?], passes_at })
     }
 
     /// The position at `at`. While the line holds, it is the unit's own to the bit.
     #[inline]
     pub fn position(&self, at: Instant) -> Point {
-        let elapsed = i128::from((at.as_micros() << FINE_BITS).wrapping_sub(self.passes_at));
-        let along = |origin: Fixed, rate: i64| {
-            let offset = shift_round(i128::from(rate) * elapsed, RATE_BITS + FINE_BITS - Fixed::FRAC_NBITS);
-            origin.wrapping_add(Fixed::from_bits(offset as i64))
-        };
+        let elapsed = (at.as_micros() << FINE_BITS).wrapping_sub(self.passes_at);
         let ([x, y, z], origin) = (self.rates, self.origin);
+        let scaled = elapsed << (i64::BITS - PRODUCT_BITS);
+        // For the first half hour the offset is the upper half of one product, which saves a wide shift.
+        let [x, y, z] = if (scaled >> (i64::BITS - PRODUCT_BITS) == elapsed) | (x | y | z == 0) {
+            [upper_half(x, scaled), if y == 0 { 0 } else { upper_half(y, scaled) }, upper_half(z, scaled)]
+        } else {
+            [x, y, z].map(|rate| shift_round(i128::from(rate) * i128::from(elapsed), PRODUCT_BITS) as i64)
+        };
+        let along = |origin: Fixed, offset| origin.wrapping_add(Fixed::from_bits(offset));
         Point { x: along(origin.x, x), y: along(origin.y, y), z: along(origin.z, z) }
+    }
+}
+
+/// The product divided by 2⁶⁴, rounded as [`shift_round`] does.
+#[inline]
+fn upper_half(a: i64, b: i64) -> i64 {
+    let product = i128::from(a) * i128::from(b);
+    let half = (1 << 63) - u64::from(product < 0);
+    ((product + i128::from(half)) >> 64) as i64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_product_rounds_as_the_wide_one() {
+        let half = 1 << (PRODUCT_BITS - 1);
+        for rate in
+            [0, 1, 2, 3, half - 1, half, half + 1, 3 * half, 10 << RATE_BITS].into_iter().flat_map(|it| [it, -it])
+        {
+            for elapsed in [0, 1, -1, 255, half / 2, half - 1, half, -half, -half - 1, 2 * half + 1] {
+                let line = Line { origin: Point::ZERO, rates: [rate; 3], passes_at: -elapsed };
+                let offset = Fixed::from_bits(shift_round(i128::from(rate) * i128::from(elapsed), PRODUCT_BITS) as i64);
+                assert_eq!(
+                    line.position(Instant::ZERO),
+                    Point { x: offset, y: offset, z: offset },
+                    "{rate} × {elapsed}"
+                );
+            }
+        }
     }
 }

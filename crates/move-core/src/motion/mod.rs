@@ -2,6 +2,7 @@
 
 mod arc;
 mod line;
+mod node;
 mod path;
 mod profile;
 mod ramp;
@@ -10,7 +11,8 @@ mod trajectory;
 
 pub(crate) use arc::{Arc, FLIGHT_MICROS_MAX};
 pub use line::Line;
-pub(crate) use path::{Node, Path};
+pub(crate) use node::Node;
+pub(crate) use path::Path;
 pub(crate) use profile::{Drive, Profile};
 pub(crate) use ramp::Ramp;
 pub(crate) use stride::Stride;
@@ -136,7 +138,7 @@ impl Motion {
         match &self.timing {
             Timing::Walk(_) if self.is_moving(at) => match self.path.leg_at(self.distance(at)) {
                 Some((from, to)) => {
-                    (to.point - from.point).scale(wide(self.speed(at)), wide(to.distance - from.distance))
+                    (to.point() - from.point()).scale(wide(self.speed(at)), wide(to.distance - from.distance))
                 }
                 None => Point::ZERO,
             },

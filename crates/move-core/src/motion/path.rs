@@ -2,18 +2,9 @@
 
 use alloc::vec::Vec;
 
+use super::Node;
 use crate::math::{div_round, narrow, sqrt_round, wide};
 use crate::{Fixed, Heading, Point};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Node {
-    pub(crate) point: Point,
-    /// From the start of the path.
-    pub(crate) distance: Fixed,
-    /// Its place in the path that was asked for. Points added on the way have none, and raise no event.
-    pub(crate) waypoint: Option<u16>,
-}
 
 /// Never empty once started. Its points are in range.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,7 +21,7 @@ impl Path {
     pub(crate) fn restart(mut self, start: Point, points: usize) -> Self {
         self.nodes.clear();
         self.nodes.reserve_exact(points + 1);
-        self.nodes.push(Node { point: start.clamp_to_range(), distance: Fixed::ZERO, waypoint: None });
+        self.nodes.push(Node::new(start.clamp_to_range(), Fixed::ZERO, None));
         self
     }
 
@@ -40,13 +31,13 @@ impl Path {
 
     pub(crate) fn push(&mut self, point: Point, waypoint: Option<u16>) {
         let point = point.clamp_to_range();
-        self.nodes.push(Node { point, distance: self.length() + self.end().distance(point), waypoint });
+        self.nodes.push(Node::new(point, self.length() + self.end().distance(point), waypoint));
     }
 
     /// Appends the nodes of `other` that are past `from` and within `to`. The path must end at `from`'s point.
     pub(crate) fn extend(&mut self, other: &Self, from: Fixed, to: Fixed) {
         for node in other.between(from, to) {
-            self.push(node.point, node.waypoint);
+            self.push(node.point(), node.waypoint());
         }
     }
 
@@ -67,12 +58,12 @@ impl Path {
     }
 
     pub(crate) fn start(&self) -> Point {
-        self.nodes[0].point
+        self.nodes[0].point()
     }
 
     #[inline]
     pub(crate) fn end(&self) -> Point {
-        self.nodes[self.last_index()].point
+        self.nodes[self.last_index()].point()
     }
 
     #[inline]
@@ -93,14 +84,14 @@ impl Path {
     pub(crate) fn point_at(&self, distance: Fixed) -> Point {
         match self.leg_at(distance.max(Fixed::ZERO)) {
             Some((from, to)) if distance < self.length() => {
-                from.point.lerp(to.point, wide(distance - from.distance).max(0), wide(to.distance - from.distance))
+                from.point().lerp(to.point(), wide(distance - from.distance).max(0), wide(to.distance - from.distance))
             }
             _ => self.end(),
         }
     }
 
     pub(crate) fn heading_at(&self, distance: Fixed) -> Option<Heading> {
-        self.leg_at(distance).and_then(|(from, to)| Heading::of(to.point - from.point))
+        self.leg_at(distance).and_then(|(from, to)| Heading::of(to.point() - from.point()))
     }
 
     /// Ends the path at `distance`, on a point that is no waypoint.
@@ -119,13 +110,13 @@ impl Path {
         let mut best: Option<(Fixed, Fixed)> = None;
         for leg in self.nodes.windows(2).take_while(|leg| leg[0].distance <= limit) {
             let (length, offset, to_point) =
-                (wide(leg[1].distance - leg[0].distance), leg[1].point - leg[0].point, point - leg[0].point);
+                (wide(leg[1].distance - leg[0].distance), leg[1].point() - leg[0].point(), point - leg[0].point());
             if length == 0 {
                 continue;
             }
             let dot = wide(offset.x) * wide(to_point.x) + wide(offset.z) * wide(to_point.z);
             let along = div_round(dot, length).clamp(0, length.min(wide(limit - leg[0].distance)));
-            let off = narrow(sqrt_round(leg[0].point.lerp(leg[1].point, along, length).distance_squared(point)));
+            let off = narrow(sqrt_round(leg[0].point().lerp(leg[1].point(), along, length).distance_squared(point)));
             let along = leg[0].distance + narrow(along);
             let is_better = best.is_none_or(|(best_along, best_off)| {
                 let is_likelier = expected.is_some_and(|expected| along.dist(expected) < best_along.dist(expected));
@@ -142,8 +133,11 @@ impl Path {
     #[cfg(feature = "save")]
     pub(crate) fn is_sound(&self) -> bool {
         (1..=Self::NODES_MAX).contains(&self.nodes.len())
-            && self.nodes.iter().all(|node| node.point.is_in_range())
+            && self.nodes.iter().all(|node| node.point().is_in_range())
             && self.nodes[0].distance == 0
-            && self.nodes.windows(2).all(|leg| leg[0].distance + leg[0].point.distance(leg[1].point) == leg[1].distance)
+            && self
+                .nodes
+                .windows(2)
+                .all(|leg| leg[0].distance + leg[0].point().distance(leg[1].point()) == leg[1].distance)
     }
 }

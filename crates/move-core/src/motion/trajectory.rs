@@ -121,7 +121,7 @@ impl Motion {
     fn tell_walk(&self, stride: &Stride, at: Instant, mut path: Vec<[i32; 3]>) -> (Walk, bool) {
         let ahead = &self.path.nodes()[self.next_node(at)..];
         path.clear();
-        path.extend(ahead.iter().take(Walk::POINTS_MAX).map(|node| node.point.round()));
+        path.extend(ahead.iter().take(Walk::POINTS_MAX).map(|node| node.point().round()));
         let (elapsed, is_whole) = (at.micros_since(self.start), ahead.len() <= Walk::POINTS_MAX);
         let (speed, ramp) = (whole(stride.momentum(elapsed)), stride.profile.ramp);
         let (target, rate) = match stride.is_braking(elapsed) {

@@ -35,8 +35,8 @@ impl Mover {
         if IS_PATH {
             let nodes = self.motion.path.nodes();
             let node = |step| nodes.get(self.next_node as usize + step);
-            let (first, second) = (node(0).map_or(0, |node| node.point.x.to_bits()), node(1));
-            return first ^ second.map_or(0, |node| node.distance.to_bits() ^ i64::from(node.waypoint.is_some()));
+            let (first, second) = (node(0).map_or(0, |node| node.point().x.to_bits()), node(1));
+            return first ^ second.map_or(0, |node| node.distance.to_bits() ^ i64::from(node.waypoint().is_some()));
         }
         let stride = if let Timing::Walk(stride) = &self.motion.timing { stride.preload() } else { 0 };
         self.now.as_micros() ^ self.motion.start.as_micros() ^ self.motion.path.last_index() as i64 ^ stride
@@ -47,7 +47,7 @@ impl Mover {
     fn pass_nodes(&mut self, cx: &mut Context<'_>) -> bool {
         while self.node_wake <= self.now {
             let passed = self.motion.path.nodes().get(self.next_node as usize);
-            if let Some((point, index)) = passed.and_then(|node| Some((node.point, node.waypoint?))) {
+            if let Some((point, index)) = passed.and_then(|node| Some((node.point(), node.waypoint()?))) {
                 self.emit(cx, EventKind::WaypointReached { index, point });
                 self.announce_leg(cx, self.next_node as usize + 1);
             }
@@ -64,8 +64,8 @@ impl Mover {
 
     #[inline]
     fn announce_leg(&self, cx: &mut Context<'_>, from_node: usize) {
-        if let Some(node) = self.motion.path.nodes().iter().skip(from_node).find(|node| node.waypoint.is_some()) {
-            self.emit(cx, EventKind::LegStarted { target: node.point });
+        if let Some(node) = self.motion.path.nodes().iter().skip(from_node).find(|node| node.waypoint().is_some()) {
+            self.emit(cx, EventKind::LegStarted { target: node.point() });
         }
     }
 

@@ -13,7 +13,8 @@ mod speed;
 mod walk;
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
+
+use thin_vec::ThinVec;
 
 pub use history::HISTORY;
 use pursuit::Pursuit;
@@ -36,7 +37,7 @@ use crate::{
 /// instant. Given the same commands at the same instants, its state and events are the same to the bit, however time
 /// is cut into ticks. A refused command changes nothing.
 #[derive(Debug, Clone)]
-// In this order, passing a waypoint touches only the first four cache lines.
+// Five cache lines. In this order, passing a waypoint touches only the first three.
 #[repr(C, align(64))]
 pub struct Mover {
     pub(crate) id: UnitId,
@@ -50,8 +51,8 @@ pub struct Mover {
     next_node: u32,
     pub(crate) edition: u32,
     pursuit: Option<Box<Pursuit>>,
-    pub(crate) open: Option<OpenMove>,
     pub(crate) motion: Motion,
+    pub(crate) open: Option<OpenMove>,
     mode: Mode,
     pub(crate) gait: Gait,
     pub(crate) is_ramped: bool,
@@ -61,9 +62,9 @@ pub struct Mover {
     pub(crate) take_off_speed: Fixed,
     pub(crate) speeds: Speeds,
     /// Sorted, each with its end.
-    holds: Vec<(Hold, Instant)>,
+    holds: ThinVec<(Hold, Instant)>,
     /// Earlier motions, oldest first.
-    past: Vec<Motion>,
+    past: ThinVec<Motion>,
     pub(crate) mount: Option<Mount>,
     pub(crate) grants: Option<Box<Grants>>,
     routine: Option<Box<Routine>>,
@@ -109,7 +110,7 @@ impl Mover {
     /// If the position is out of range.
     pub fn new(id: UnitId, now: Instant, at: impl Into<Point>, attributes: Attributes) -> Result<Self, MoveError> {
         let path = Path::default().restart(check_range(at.into())?, 1);
-        let speeds = Speeds { attributes, effects: Vec::new() };
+        let speeds = Speeds::new(attributes);
         Ok(Self {
             id,
             now,
@@ -128,8 +129,8 @@ impl Mover {
             pace: speeds.pace(Gait::default(), now, 0).0,
             take_off_speed: Fixed::ZERO,
             speeds,
-            holds: Vec::new(),
-            past: Vec::new(),
+            holds: ThinVec::new(),
+            past: ThinVec::new(),
             mount: None,
             grants: None,
             routine: None,

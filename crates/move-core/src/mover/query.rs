@@ -59,7 +59,7 @@ impl Mover {
 
     /// The points that it has yet to reach.
     pub fn path(&self) -> impl Iterator<Item = Point> {
-        self.motion.path.nodes().iter().skip(self.next_node as usize).map(|node| node.point)
+        self.motion.path.nodes().iter().skip(self.next_node as usize).map(|node| node.point())
     }
 
     /// Whether a move is under way, even at a speed of zero.

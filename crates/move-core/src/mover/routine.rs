@@ -179,7 +179,7 @@ impl Mover {
         let Some(routine) = self.routine.as_mut().filter(|routine| routine.phase == Phase::Walking) else { return };
         if let Kind::Patrol { stops, next, .. } = &mut routine.kind {
             let passed =
-                self.motion.path.nodes().iter().take(nodes_passed).filter(|node| node.waypoint.is_some()).count();
+                self.motion.path.nodes().iter().take(nodes_passed).filter(|node| node.waypoint().is_some()).count();
             *next = ((usize::from(*next) + passed) % stops.len()) as u16;
         }
         let earliest = self.motion.start.plus_micros(PAUSE_MICROS_MIN);

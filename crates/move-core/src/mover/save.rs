@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use thin_vec::ThinVec;
 
 use super::history::PAST_MAX;
 use super::{OpenMove, Pursuit, Routine};
@@ -155,8 +156,8 @@ struct Layout {
     pace: Pace,
     take_off_speed: Fixed,
     speeds: Speeds,
-    holds: Vec<(Hold, Instant)>,
-    past: Vec<Motion>,
+    holds: ThinVec<(Hold, Instant)>,
+    past: ThinVec<Motion>,
     mount: Option<Mount>,
     grants: Option<Box<Grants>>,
     routine: Option<Box<Routine>>,

@@ -14,7 +14,7 @@ use crate::{
 impl Mover {
     /// Its own numbers.
     pub fn attributes(&self) -> Attributes {
-        self.speeds.attributes
+        self.speeds.attributes()
     }
 
     /// The target speed and the rates in force.
@@ -34,7 +34,7 @@ impl Mover {
 
     /// Replaces its own numbers, as on a new level or new gear.
     pub fn set_attributes(&mut self, cx: &mut Context<'_>, attributes: Attributes) {
-        self.speeds.attributes = attributes;
+        self.speeds.own = attributes.into();
         self.speeds_changed(cx);
     }
 

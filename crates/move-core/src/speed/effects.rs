@@ -1,8 +1,10 @@
 //! The modifiers that are on one unit.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 use core::fmt;
+
+use thin_vec::ThinVec;
 
 use super::{Attributes, Breakdown, Contribution, Modifier, Pace, RATE_MAX, SPEED_MAX, SpeedError, SpeedTable, Terms};
 use crate::{Attitude, Gait, Instant};
@@ -104,15 +106,57 @@ impl Sum {
     }
 }
 
+/// A unit's attributes. Most are only a speed and its rates, which take a quarter of the room.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "save",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "Attributes", into = "Attributes")
+)]
+pub(crate) enum Own {
+    Plain { speed: i32, acc: u32, dec: u32 },
+    Full(Box<Attributes>),
+}
+
+impl From<Attributes> for Own {
+    fn from(attributes: Attributes) -> Self {
+        let plain = Self::Plain { speed: attributes.base.a, acc: attributes.acc, dec: attributes.dec };
+        if plain.get() == attributes { plain } else { Self::Full(Box::new(attributes)) }
+    }
+}
+
+impl From<Own> for Attributes {
+    fn from(own: Own) -> Self {
+        own.get()
+    }
+}
+
+impl Own {
+    fn get(&self) -> Attributes {
+        match *self {
+            Self::Plain { speed, acc, dec } => Attributes::from_speed(speed).with_ramps(acc, dec),
+            Self::Full(ref attributes) => **attributes,
+        }
+    }
+}
+
 /// A unit's attributes and its effects, oldest first.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Speeds {
-    pub(crate) attributes: Attributes,
-    pub(crate) effects: Vec<Effect>,
+    pub(crate) own: Own,
+    pub(crate) effects: ThinVec<Effect>,
 }
 
 impl Speeds {
+    pub(crate) fn new(attributes: Attributes) -> Self {
+        Self { own: attributes.into(), effects: ThinVec::new() }
+    }
+
+    pub(crate) fn attributes(&self) -> Attributes {
+        self.own.get()
+    }
+
     pub(crate) fn insert(&mut self, effect: Effect) -> Result<(), SpeedError> {
         let is_keyed = |effect: &Effect| matches!(effect.source, Source::Key(_));
         let others = self.effects.iter().filter(|other| is_keyed(other) && other.source != effect.source);
@@ -146,8 +190,9 @@ impl Speeds {
     /// The pace at an instant, and whether its speed is the formula's. If not, it is `previous`.
     pub(crate) fn pace(&self, gait: Gait, at: Instant, previous: u32) -> (Pace, bool) {
         let live = self.effects.iter().filter(|effect| effect.expires > at || effect.expires == Instant::MAX);
-        let sum = Sum::of(&self.attributes, gait, live.flat_map(Effect::modifiers));
-        let speed = sum.speed(&self.attributes);
+        let attributes = self.attributes();
+        let sum = Sum::of(&attributes, gait, live.flat_map(Effect::modifiers));
+        let speed = sum.speed(&attributes);
         (
             Pace { speed: speed.unwrap_or(previous), acc: sum.acc.min(RATE_MAX), dec: sum.dec.min(RATE_MAX) },
             speed.is_some(),
@@ -157,14 +202,15 @@ impl Speeds {
     /// The speed without keyed effects.
     pub(crate) fn plain_speed(&self, gait: Gait) -> Option<u32> {
         let plain = self.effects.iter().filter(|effect| !matches!(effect.source, Source::Key(_)));
-        Sum::of(&self.attributes, gait, plain.flat_map(Effect::modifiers)).speed(&self.attributes)
+        let attributes = self.attributes();
+        Sum::of(&attributes, gait, plain.flat_map(Effect::modifiers)).speed(&attributes)
     }
 
     pub(crate) fn breakdown(&self, gait: Gait) -> Breakdown {
         let all = self.effects.iter().flat_map(|effect| {
             effect.modifiers.iter().map(|&modifier| Contribution { source: effect.source, id: effect.id, modifier })
         });
-        Breakdown::new(self.attributes, gait, all)
+        Breakdown::new(self.attributes(), gait, all)
     }
 
     /// Takes the rows of every id from another table, or changes nothing.

@@ -1,5 +1,8 @@
 //! What observers were last told of each unit, and when that is too far from the truth.
 
+use std::hint::black_box;
+use std::time::Duration;
+
 use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, State, Trajectory};
 
 use super::Sight;
@@ -10,13 +13,15 @@ use crate::units::Units;
 const REST_TOLERANCE: Fixed = Fixed::lit("2");
 const FACING_TOLERANCE: u16 = 2048;
 /// The next piece of a long path is told this long before the last one runs out.
-const PIECE_OVERLAP: std::time::Duration = std::time::Duration::from_millis(500);
+const PIECE_OVERLAP: Duration = Duration::from_millis(500);
+const MILLISECOND: Duration = Duration::from_millis(1);
 
 #[derive(Debug, Clone, Default)]
 struct Told {
     edition: u32,
     is_whole: bool,
-    /// When the movement that was told is over.
+    /// When the movement that was told begins, and is over.
+    start: Instant,
     end: Instant,
     /// Kept for units whose plan may stray from it: those of clients, and those on long paths.
     trajectory: Option<Box<Trajectory>>,
@@ -47,7 +52,13 @@ impl Board {
         self.straying.set(slot, false);
     }
 
-    /// Makes the sighting fit for a new observer. A walk that is over is told more briefly as a rest.
+    /// See [`Units::read_ahead`].
+    pub(super) fn read_ahead(&self, slots: &[usize]) {
+        let told = slots.iter().filter_map(|&slot| self.told[slot].trajectory.as_deref());
+        black_box(told.fold(0, |sum, trajectory| sum ^ trajectory.end().as_micros()));
+    }
+
+    /// Whether the sighting is fit for a new observer. A walk that is over is told more briefly as a rest.
     #[inline]
     pub(super) fn is_fit_to_enter(&self, slot: usize, now: Instant) -> bool {
         self.posted.has(slot) && (now < self.told[slot].end || self.straying.has(slot))
@@ -65,6 +76,7 @@ impl Board {
             _ => {}
         }
         (told.edition, told.is_whole) = (mover.edition(), mover.tell_movement(&mut sighting.movement));
+        told.start = sighting.movement.start;
         told.end = match sighting.movement.course {
             Course::Rest => Instant::MAX,
             _ => mover.arrival().unwrap_or(mover.now()),
@@ -101,6 +113,10 @@ impl Board {
     pub(super) fn has_strayed(&mut self, mover: &Mover, now: Instant, sight: &Sight) -> bool {
         let slot = mover.id().slot as usize;
         let told = &mut self.told[slot];
+        // One that was told just now is on a long path, and would be told twice.
+        if now < told.start + MILLISECOND {
+            return false;
+        }
         let Some(trajectory) = &told.trajectory else { return true };
         if !mover.is_moving() {
             let turn = mover.facing_at(now).angle_to(trajectory.facing(Instant::MAX));

@@ -16,7 +16,8 @@ pub(super) struct Entry {
 #[inline]
 pub(super) fn distance_squared(from: Spot, to: Spot) -> u64 {
     // Coordinates are within a billion, so this fits.
-    u64::from(from[0].abs_diff(to[0])).pow(2) + u64::from(from[1].abs_diff(to[1])).pow(2)
+    let [x, z] = [0, 1].map(|axis| i64::from(from[axis]) - i64::from(to[axis]));
+    (x * x + z * z) as u64
 }
 
 #[derive(Debug, Clone, Default)]
@@ -38,7 +39,7 @@ impl Index {
     }
 
     #[inline]
-    fn cell_of(&self, [x, z]: Spot) -> usize {
+    pub(super) fn cell_of(&self, [x, z]: Spot) -> usize {
         wrap(i64::from(x) >> self.cell_bits, i64::from(z) >> self.cell_bits)
     }
 
@@ -75,14 +76,17 @@ impl Index {
     /// Calls `visit` with every cell that may hold a unit within `radius` of `centre`, each once.
     #[inline]
     pub(super) fn search(&self, centre: Spot, radius: u32, mut visit: impl FnMut(&[Entry])) {
-        let [columns, rows] = centre.map(|middle| {
-            let first = (i64::from(middle) - i64::from(radius)) >> self.cell_bits;
-            first..(((i64::from(middle) + i64::from(radius)) >> self.cell_bits) + 1).min(first + SIDE)
-        });
-        for row in rows {
-            for column in columns.clone() {
-                visit(&self.cells[wrap(column, row)]);
-            }
+        let cells = |middle: i32, reach: i64| {
+            let first = (i64::from(middle) - reach) >> self.cell_bits;
+            first..(((i64::from(middle) + reach) >> self.cell_bits) + 1).min(first + SIDE)
+        };
+        let (radius, rows) = (i64::from(radius), cells(centre[1], radius.into()));
+        for row in rows.clone() {
+            // The circle is narrower in the outer rows, unless it wraps round so that one row stands for many.
+            let nearest = i64::from(centre[1]).clamp(row << self.cell_bits, (row + 1) << self.cell_bits);
+            let rise = if rows.end - rows.start < SIDE { nearest.abs_diff(centre[1].into()) } else { 0 };
+            let reach = (radius as u64).pow(2).saturating_sub(rise.pow(2)).isqrt();
+            cells(centre[0], reach as i64).for_each(|column| visit(&self.cells[wrap(column, row)]));
         }
     }
 }

@@ -42,3 +42,17 @@ fn a_steady_tick_allocates_nothing() {
     assert_eq!(allocation_counter::measure(|| play(4000..4400)).count_total, 0);
     assert!(counts.iter().all(|&count| count > 100_000), "{counts:?}");
 }
+
+#[test]
+fn an_npc_on_a_short_path_takes_under_512_bytes() {
+    const UNITS: i32 = 1 << 14;
+    let mut scene = field();
+    let held = allocation_counter::measure(|| {
+        for x in 1..=UNITS {
+            let npc = runner(&mut scene, x, 50);
+            scene.command(npc, Move::along([xz(x, 500), xz(x + 500, 500)])).unwrap();
+            scene.drain_events().for_each(drop);
+        }
+    });
+    assert!(held.bytes_current < 512 * i64::from(UNITS), "{} bytes each", held.bytes_current / i64::from(UNITS));
+}

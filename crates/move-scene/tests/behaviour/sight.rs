@@ -1,3 +1,4 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use move_core::*;
@@ -44,7 +45,7 @@ fn observers_stay_within_the_tolerance_of_a_long_path_and_of_a_player() {
     let ((watcher, _), (client, hero), npc) =
         (player(&mut scene, 950, 950), player(&mut scene, 50, 50), runner(&mut scene, 50, 50));
     scene.command(npc, Move::along((1..200).map(|point| xz(50 + point % 2 * 100, 50 + point * 9)))).unwrap();
-    let (mut told, mut updates) = (std::collections::BTreeMap::new(), Vec::new());
+    let (mut told, mut updates) = (BTreeMap::new(), Vec::new());
     for tick in 0..100 {
         // The player says the same thing ten times a second, which is no news.
         if tick % 2 == 0 {
@@ -104,4 +105,46 @@ fn near_agrees_with_looking_at_every_unit() {
         found += expected.len();
     }
     assert!(found > 10_000);
+}
+
+#[test]
+fn views_and_changes_agree_with_looking_at_every_pair() {
+    let (mut scene, mut sight) = (field(), Sight::default());
+    (sight.period, sight.radius, sight.margin) = (Duration::ZERO, 900, 100);
+    scene.set_sight(sight).unwrap();
+    let spot = |seed: i32| xz(5000 + seed * 613 % 2500, 5000 + seed * 997 % 2400);
+    let mut units: Vec<_> =
+        (0..500).map(|seed| runner(&mut scene, 5000 + seed % 2 * spot(seed)[0] / 5, 6000)).collect();
+    let players: Vec<_> = (0..12).map(|seed| player(&mut scene, spot(seed)[0], spot(seed)[2])).collect();
+    for (seed, unit) in units.iter().copied().chain(players.iter().map(|player| player.1)).enumerate() {
+        scene.command(unit, Wander::new(xz(6000, 6000), 1500, seed as u64)).unwrap();
+    }
+    let (mut views, mut counts) = (vec![BTreeSet::new(); players.len()], [0; 3]);
+    for tick in 0..150 {
+        scene.advance(TICK);
+        scene.despawn(units.remove(0)).unwrap();
+        units.push(runner(&mut scene, spot(tick)[0], spot(tick)[2]));
+        let turned = units[tick as usize * 7 % units.len()];
+        scene.command(turned, Command::Face(Heading(tick as u16 * 400))).unwrap();
+
+        let updates: BTreeMap<_, _> = scene.publish().map(|(client, view)| (client, view.to_update())).collect();
+        for (&(client, hero), view) in players.iter().zip(&mut views) {
+            let centre = Point::from(scene.unit(hero).unwrap().position().round());
+            let reach = |unit| Fixed::from(if view.contains(&unit) { 1000 } else { 900 });
+            let is_seen = |unit: &UnitRef<'_>| centre.is_within(reach(unit.id()), unit.position().round().into());
+            let expected: BTreeSet<UnitId> = scene.units().filter(is_seen).map(|unit| unit.id()).collect();
+            let Update { mut left, entered, changed, .. } = updates.get(&client).cloned().unwrap_or_default();
+            left.sort_unstable();
+            assert_eq!(left, view.difference(&expected).map(|unit| unit.slot).collect::<Vec<_>>());
+            assert_eq!(entered.iter().map(|it| it.unit).collect::<BTreeSet<_>>(), &expected - view);
+            let stayed = &expected & view;
+            assert!(
+                changed.is_sorted_by(|a, b| a.unit != b.unit) && changed.iter().all(|it| stayed.contains(&it.unit))
+            );
+            assert_eq!(changed.iter().any(|it| it.unit == turned), stayed.contains(&turned));
+            counts = [counts[0] + left.len(), counts[1] + entered.len(), counts[2] + changed.len()];
+            *view = expected;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
 }
