@@ -39,11 +39,11 @@ impl Told {
     }
 
     pub(crate) fn pose(&self, at: Instant, unit: UnitId, tag: u32, look: Look) -> Pose {
-        let (trajectory, facing) = (&self.trajectory, self.trajectory.facing(at));
+        let (trajectory, facing) = (&self.trajectory, self.trajectory.facing_at(at));
         let facing =
-            if self.rounds_corners { rounded_facing(|at| trajectory.position(at), at, facing) } else { facing };
+            if self.rounds_corners { rounded_facing(|at| trajectory.position_at(at), at, facing) } else { facing };
         let flight = self.flight.filter(|_| at < trajectory.end());
-        Pose { unit, tag, position: trajectory.position(at), facing, speed: trajectory.speed(at), flight, look }
+        Pose { unit, tag, position: trajectory.position_at(at), facing, speed: trajectory.speed_at(at), flight, look }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Attitude, Easing, FlightKind, GaitParts, Point, UnitId};
 /// ```
 /// use move_core::{Move, Point, State};
 ///
-/// let stroll = Move::along([Point::new(500, 0, 0), Point::new(500, 0, 900)]).gait(State::Walk).brake();
+/// let stroll = Move::along([Point::new(500, 0, 0), Point::new(500, 0, 900)]).with_gait(State::Walk).brake();
 /// assert!(stroll.accelerate && stroll.brake);
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Move {
 
     /// Changes these parts of the gait.
     #[must_use]
-    pub fn gait(self, parts: impl Into<GaitParts>) -> Self {
+    pub fn with_gait(self, parts: impl Into<GaitParts>) -> Self {
         Self { gait: parts.into(), ..self }
     }
 
@@ -104,7 +104,7 @@ impl Jump {
 
 /// Where a special move goes. All but [`To`](Self::To) end on the ground, where the terrain knows its height.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Aim {
     /// To a point.
@@ -305,7 +305,7 @@ impl Follow {
 
     /// Gives up further than `radius` from `home`.
     #[must_use]
-    pub fn leash(self, home: impl Into<Point>, radius: u32) -> Self {
+    pub fn with_leash(self, home: impl Into<Point>, radius: u32) -> Self {
         Self { leash: Some(Leash::new(home, radius)), ..self }
     }
 }
@@ -338,7 +338,7 @@ impl Mount {
 
     /// Sets the number of passengers.
     #[must_use]
-    pub fn seats(self, seats: u8) -> Self {
+    pub fn with_seats(self, seats: u8) -> Self {
         Self { seats, ..self }
     }
 

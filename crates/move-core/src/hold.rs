@@ -7,7 +7,7 @@ pub const HOLDS_MAX: usize = 32;
 
 /// A reason why a unit may not walk or jump. Where several hold, the refusal names the one listed first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Hold {
     /// Ends every motion at once. A unit in the air is put on the ground below it.

@@ -8,7 +8,7 @@ use crate::{Fixed, Point};
 ///
 /// There will never be more, so that a [`Terrain`] can match them all.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Passage {
     /// Dry ground only.
     #[default]

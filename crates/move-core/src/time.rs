@@ -17,7 +17,7 @@ use core::time::Duration;
 /// assert_eq!(later + Duration::MAX, Instant::MAX);
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "i64", into = "i64"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Instant(i64);
 
 impl Instant {
@@ -71,17 +71,10 @@ pub(crate) fn micros(span: Duration) -> i64 {
     span.as_micros().min(1 << 62) as i64
 }
 
-impl From<i64> for Instant {
-    /// From microseconds.
-    fn from(micros: i64) -> Self {
-        Self::from_micros(micros)
-    }
-}
-
-impl From<Instant> for i64 {
-    /// To microseconds.
-    fn from(instant: Instant) -> Self {
-        instant.0
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Instant {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        i64::deserialize(deserializer).map(Self::from_micros)
     }
 }
 

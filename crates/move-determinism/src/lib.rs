@@ -56,14 +56,14 @@ fn command(grid: &Grid, turn: u32) -> Command {
     let span = Duration::from_micros(200_000 + u64::from(scatter(turn, 900_000)));
     match scatter(turn, 13) {
         0 | 1 => Move::route_to(here).brake().into(),
-        2 => Move::route_to(here).gait(State::Sprint).into(),
+        2 => Move::route_to(here).with_gait(State::Sprint).into(),
         3 => Jump::new(here, span, 150).into(),
         4 => Special::knockback(here, 700, span).ease(Easing::Out).into(),
         5 => Special::dash(500, span).ease(Easing::InOut).into(),
         6 => Wander::new(here, 600, turn.into()).into(),
         7 => Patrol::around([here, there]).into(),
         8 => Follow::behind(UnitId::new(0), 150).into(),
-        9 => Follow::chase(UnitId::new(1), 80).leash(here, 2500).into(),
+        9 => Follow::chase(UnitId::new(1), 80).with_leash(here, 2500).into(),
         10 => Command::Hold(Hold::Root, Some(span)),
         _ => {
             let modifier = Modifier::percent(scatter(turn, 140) as i32 - 70);
@@ -120,7 +120,7 @@ fn play(ticks: u32) -> (Digest, Vec<Event>) {
         digest.add_scene(&scene);
         events.extend(scene.drain_events());
         if tick == TICKS / 2 {
-            let save = scene.save();
+            let save = scene.save().expect("a grid can be written");
             save.iter().for_each(|&byte| digest.add(byte.into()));
             scene = Scene::restore(&save).expect("it was just saved");
         }

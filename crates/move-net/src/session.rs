@@ -75,7 +75,7 @@ impl fmt::Debug for SessionKey {
 }
 
 /// Asks to play. The default is a new player of this version, with no token, in scene 0.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Join {
     /// The client's [`PROTOCOL_VERSION`].
@@ -86,6 +86,18 @@ pub struct Join {
     pub session: Option<SessionKey>,
     /// Where a new player wants to start.
     pub scene: u32,
+}
+
+/// It does not show the token.
+impl fmt::Debug for Join {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { version, session, scene, .. } = self;
+        f.debug_struct("Join")
+            .field("version", version)
+            .field("session", session)
+            .field("scene", scene)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Default for Join {
@@ -233,7 +245,7 @@ impl ClientMessage {
                 Self::Join(Join { version, token, session, scene })
             }
             REQUEST => Self::Request(requests.decode(bytes)?),
-            PING => Self::Ping(parse::<proto::Ping>(bytes)?.sent_us.into()),
+            PING => Self::Ping(Instant::from_micros(parse::<proto::Ping>(bytes)?.sent_us)),
             GOODBYE => Self::Goodbye(read_goodbye(bytes)?),
             _ => Self::Game(bytes.to_vec()),
         }))
@@ -269,12 +281,12 @@ impl ServerMessage {
             WELCOME => {
                 let proto::Welcome { version, session, resumed, scene, tick_us, now_us } = parse(bytes)?;
                 let (session, tick) = (read_key(&session)?, Duration::from_micros(tick_us.into()));
-                Self::Welcome(Welcome { version, session, resumed, scene, tick, now: now_us.into() })
+                Self::Welcome(Welcome { version, session, resumed, scene, tick, now: Instant::from_micros(now_us) })
             }
             UPDATE => Self::Update(decode_update(bytes)?),
             PONG => {
                 let proto::Pong { sent_us, now_us } = parse(bytes)?;
-                Self::Pong(Pong { sent: sent_us.into(), now: now_us.into() })
+                Self::Pong(Pong { sent: Instant::from_micros(sent_us), now: Instant::from_micros(now_us) })
             }
             GOODBYE => Self::Goodbye(read_goodbye(bytes)?),
             GAME => Self::Game(bytes.to_vec()),
@@ -291,12 +303,12 @@ impl ServerMessage {
         put_delimited(out, |out| match self {
             &Self::Welcome(Welcome { version, session, resumed, scene, tick, now }) => {
                 let (session, tick_us) = (session.0.to_vec(), tick.as_micros().try_into().unwrap_or(u32::MAX));
-                let welcome = proto::Welcome { version, session, resumed, scene, tick_us, now_us: now.into() };
+                let welcome = proto::Welcome { version, session, resumed, scene, tick_us, now_us: now.as_micros() };
                 put_message(out, WELCOME, &welcome);
             }
             Self::Update(update) => put_nested(out, UPDATE, |out| encode_update(update, out)),
             &Self::Pong(Pong { sent, now }) => {
-                put_message(out, PONG, &proto::Pong { sent_us: sent.into(), now_us: now.into() });
+                put_message(out, PONG, &proto::Pong { sent_us: sent.as_micros(), now_us: now.as_micros() });
             }
             Self::Goodbye(goodbye) => put_goodbye(out, goodbye),
             Self::Game(bytes) => put_game(out, bytes),

@@ -10,7 +10,7 @@ fn main() -> Result<(), SceneError> {
     let guard = scene.spawn(Unit::at([0, 0, 0]).with_speed(300))?;
     let wolf = scene.spawn(Unit::at(den).with_speed(700))?;
     scene.command(guard, Patrol::back_and_forth([[6000, 0, 0], [0, 0, 0]]))?;
-    scene.command(wolf, Follow::chase(guard, 150).leash(den, 3000))?;
+    scene.command(wolf, Follow::chase(guard, 150).with_leash(den, 3000))?;
 
     for _ in 0..400 {
         scene.advance(Duration::from_millis(50));

@@ -18,7 +18,7 @@ pub(crate) const ROLES: usize = Role::ALL.len();
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ClientId {
-    /// Unique among the clients that exist now, and as low as can be: a good index for the host's own table.
+    /// Unique among the clients that exist now. Free slots are reused, so it is a good index for the host's own table.
     pub slot: u32,
     /// Tells apart the clients that have had the slot.
     pub generation: u32,
@@ -52,6 +52,10 @@ pub(crate) struct Clients {
 }
 
 impl Clients {
+    pub(crate) fn get(&self, id: ClientId) -> Option<&Client> {
+        self.slots.get(id.slot as usize).filter(|client| client.generation == id.generation)
+    }
+
     fn get_mut(&mut self, id: ClientId) -> Result<&mut Client, SceneError> {
         let client = self.slots.get_mut(id.slot as usize);
         client
@@ -170,9 +174,7 @@ impl<T: Terrain> Scene<T> {
 
     /// The unit that a client controls in a role.
     pub fn controlled(&self, client: ClientId, role: Role) -> Option<UnitId> {
-        let found =
-            self.clients.slots.get(client.slot as usize).filter(|found| found.generation == client.generation)?;
-        found.units[role as usize]
+        self.clients.get(client)?.units[role as usize]
     }
 
     /// Every client, by slot.

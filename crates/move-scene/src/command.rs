@@ -14,7 +14,7 @@ use crate::SceneError;
 /// The moves, [`Mount`], [`Attributes`], [`Grants`] and [`Rules`] convert into their commands.
 // Recordings store the variant's place, so new ones go at the end.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Command {
     /// [`Mover::walk`].
@@ -50,8 +50,8 @@ pub enum Command {
     },
     /// [`Mover::set_attributes`].
     SetAttributes(Attributes),
-    /// [`Mover::set_gaits`], with an id of the scene's table.
-    SetGaits(u32),
+    /// [`Mover::set_gait_speeds`], with an id of the scene's table.
+    SetGaitSpeeds(u32),
     /// [`Mover::add_modifier`].
     AddModifier {
         /// The host's name for it.
@@ -116,7 +116,7 @@ impl Command {
             Self::SetSpecialsDuring(rule) => mover.set_specials_during(rule),
             Self::SetGait { parts, accelerate } => mover.set_gait(cx, parts, accelerate),
             Self::SetAttributes(attributes) => mover.set_attributes(cx, attributes),
-            Self::SetGaits(id) => mover.set_gaits(cx, table, id)?,
+            Self::SetGaitSpeeds(id) => mover.set_gait_speeds(cx, table, id)?,
             Self::AddModifier { key, modifier, lasting } => mover.add_modifier(cx, key, modifier, lasting)?,
             Self::AddEffect { key, id, lasting } => mover.add_effect(cx, key, table, id, lasting)?,
             Self::RemoveEffect(key) => mover.remove_effect(cx, key),

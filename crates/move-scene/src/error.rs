@@ -28,6 +28,9 @@ pub enum SceneError {
         /// The would-be carrier.
         carrier: UnitId,
     },
+    /// The terrain's `Serialize` failed, or needs what the format of saves lacks, such as `#[serde(flatten)]`.
+    #[error("the terrain cannot be written in postcard's encoding")]
+    TerrainNotWritten,
     /// The unit refused.
     #[error(transparent)]
     Move(#[from] MoveError),

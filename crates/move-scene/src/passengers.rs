@@ -1,11 +1,16 @@
 //! Units that ride on other units.
 
-use move_core::{Hold, Terrain, UnitId};
+use move_core::{Context, Hold, Mover, Point, Terrain, UnitId};
 
 #[cfg(feature = "save")]
 use crate::record::Input;
 use crate::scene::record;
 use crate::{Scene, SceneError};
+
+pub(crate) fn set_down(mover: &mut Mover, cx: &mut Context<'_>, at: Point) {
+    // Only a jump at the very top of the world is out of range, and then the passenger stays where it got on.
+    mover.set_down(cx, at).unwrap_or_else(|_| mover.release(cx, Hold::Carried));
+}
 
 impl<T: Terrain> Scene<T> {
     /// Seats a unit on another's mount or vehicle. It is held, and is wherever the carrier is, until it gets off.
@@ -42,12 +47,7 @@ impl<T: Terrain> Scene<T> {
         let at = self.units.position(slot, self.now).on_ground(&self.terrain);
         self.units.links[slot].carrier = None;
         self.units.seats.remove(&(carrier, slot as u32));
-        // Only a jump at the very top of the world is out of range, and then the passenger stays where it got on.
-        let _ = self.change(self.units.id(slot), |mover, cx| {
-            let placed = mover.teleport(cx, at);
-            mover.release(cx, Hold::Carried);
-            placed
-        });
+        let _ = self.change(self.units.id(slot), |mover, cx| set_down(mover, cx, at));
     }
 
     pub(crate) fn unseat_beyond(&mut self, carrier: usize, seats: usize) {

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::client::{Client, ROLES};
-use crate::{CLIENTS_MAX, ClientId, Scene, Sight, UNITS_MAX};
+use crate::{CLIENTS_MAX, ClientId, Scene, SceneError, Sight, UNITS_MAX};
 
 const FORMAT: SaveFormat = SaveFormat { name: "a saved scene", magic: *b"SFSC", version: 1 };
 
@@ -39,9 +39,8 @@ fn is_free_list(list: &[u32], is_free: impl Fn(usize) -> bool) -> bool {
     sorted.is_sorted_by(|a, b| a < b) && sorted.iter().all(|&slot| is_free(slot as usize))
 }
 
-pub(crate) fn write_terrain(terrain: &impl Serialize) -> Vec<u8> {
-    // A terrain that refuses to be written gives a save that says so when it is opened.
-    postcard::to_allocvec(terrain).unwrap_or_default()
+pub(crate) fn write_terrain(terrain: &impl Serialize) -> Result<Vec<u8>, SceneError> {
+    postcard::to_allocvec(terrain).map_err(|_| SceneError::TerrainNotWritten)
 }
 
 pub(crate) fn read_terrain<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RestoreError> {
@@ -52,11 +51,14 @@ impl<T: Terrain> Scene<T> {
     /// The whole scene: clock, terrain, table, units in mid-motion, and who controls what. Every later release opens it.
     ///
     /// Events that are not drained, what clients see, and any recording are not part of it.
-    pub fn save(&self) -> Vec<u8>
+    ///
+    /// # Errors
+    /// If the terrain cannot be written.
+    pub fn save(&self) -> Result<Vec<u8>, SceneError>
     where
         T: Serialize,
     {
-        self.save_with(Some(write_terrain(&self.terrain)))
+        Ok(self.save_with(Some(write_terrain(&self.terrain)?)))
     }
 
     /// Like [`save`](Self::save), for a terrain that the host keeps itself.
@@ -116,11 +118,6 @@ impl<T: Terrain> Scene<T> {
 
     fn rebuild(terrain: T, saved: Saved) -> Result<Self, RestoreError> {
         require(saved.units.len() <= UNITS_MAX && saved.clients.len() <= CLIENTS_MAX, "the number of slots")?;
-        let is_table_sound = saved
-            .table
-            .ids()
-            .all(|id| saved.table.rows(id).is_ok_and(|rows| rows.len() <= SpeedTable::ROWS_PER_ID_MAX));
-        require(is_table_sound, "the speed table")?;
         let mut scene = Self::starting_at(saved.now, terrain, saved.rules);
         require(scene.set_sight(saved.sight).is_ok(), "the sight")?;
         scene.table = saved.table;

@@ -98,8 +98,8 @@ impl<T: Terrain> Scene<T> {
         let id = self.units.next_id()?;
         let mut mover = Mover::new(id, self.now, unit.position, unit.attributes)?;
         let cx = &mut Context::new(&self.terrain, &mut self.events);
-        if let Some(gaits) = unit.gaits {
-            mover.set_gaits(cx, &self.table, gaits)?;
+        if let Some(gaits) = unit.gait_speeds {
+            mover.set_gait_speeds(cx, &self.table, gaits)?;
         }
         if unit.grants != Grants::default() {
             mover.set_grants(cx, unit.grants);
@@ -223,6 +223,7 @@ impl<T: Terrain> Scene<T> {
     /// Replaces the contents of `out` with every position, at the index of its unit's slot. Empty slots get the origin.
     ///
     /// It changes nothing that can be seen: `&mut` lets it keep what it works out for each unit's present leg.
+    /// With only a shared reference, ask each of [`units`](Self::units).
     pub fn positions(&mut self, out: &mut Vec<Point>) {
         self.units.positions(self.now, out);
     }

@@ -1,10 +1,14 @@
 //! A unit to spawn, and a unit to ask about.
 
-use std::ops::Deref;
+use std::time::Duration;
 
-use move_core::{Attributes, Fixed, Grants, Heading, Instant, Look, Mover, Point, Role, Terms, UnitId};
+use move_core::{
+    Attributes, Breakdown, Context, Effect, Fixed, Gait, Grants, Heading, Hold, Instant, Look, Mode, Mount, MoveError,
+    Mover, OpenGround, Pace, Point, Role, Rules, State, Terms, UnitId,
+};
 
 use crate::ClientId;
+use crate::passengers::set_down;
 use crate::units::Units;
 
 /// What to [spawn](crate::Scene::spawn).
@@ -19,7 +23,7 @@ pub struct Unit {
     /// Its own speed.
     pub attributes: Attributes,
     /// The id of its gaits in the scene's speed table.
-    pub gaits: Option<u32>,
+    pub gait_speeds: Option<u32>,
     /// What a client that controls it may ask for.
     pub grants: Grants,
     /// A number of the host's own that observers get, such as which model to draw.
@@ -30,7 +34,7 @@ impl Unit {
     /// A unit at a point, with no speed yet.
     pub fn at(position: impl Into<Point>) -> Self {
         let (facing, attributes, grants) = Default::default();
-        Self { position: position.into(), facing, attributes, gaits: None, grants, tag: 0 }
+        Self { position: position.into(), facing, attributes, gait_speeds: None, grants, tag: 0 }
     }
 
     /// Sets its base speed, in units per second.
@@ -46,10 +50,10 @@ impl Unit {
         Self { attributes, ..self }
     }
 
-    /// Sets its gaits.
+    /// Sets the id of its gaits.
     #[must_use]
-    pub fn with_gaits(self, id: u32) -> Self {
-        Self { gaits: Some(id), ..self }
+    pub fn with_gait_speeds(self, id: u32) -> Self {
+        Self { gait_speeds: Some(id), ..self }
     }
 
     /// Sets its grants.
@@ -66,8 +70,6 @@ impl Unit {
 }
 
 /// A unit of a scene, as of the scene's clock. A passenger is where its carrier is.
-///
-/// It dereferences to its [`Mover`] for everything else: gait, mode, pace, breakdown, arrival and so on.
 #[derive(Debug, Clone, Copy)]
 pub struct UnitRef<'a> {
     pub(crate) units: &'a Units,
@@ -134,6 +136,23 @@ impl<'a> UnitRef<'a> {
         self.mover.distance_left_at(self.now)
     }
 
+    /// See [`Mover::legal_speed`].
+    pub fn legal_speed(&self) -> Fixed {
+        self.mover.legal_speed_at(self.now)
+    }
+
+    /// A copy of the whole unit, to save or to try commands on. A passenger's has got off where it is.
+    pub fn to_mover(&self) -> Mover {
+        let (mut mover, mut events) = (self.mover.clone(), Vec::new());
+        // Nothing is due, so the ground is never asked.
+        let cx = &mut Context::new(&OpenGround, &mut events);
+        mover.advance_to(cx, self.now);
+        if self.carrier().is_some() {
+            set_down(&mut mover, cx, self.position());
+        }
+        mover
+    }
+
     /// How observers should show it.
     pub fn look(&self) -> Look {
         self.units.look(self.mover)
@@ -161,10 +180,36 @@ impl<'a> UnitRef<'a> {
     }
 }
 
-impl Deref for UnitRef<'_> {
-    type Target = Mover;
+macro_rules! as_the_mover_says {
+    ($($name:ident -> $answer:ty;)+) => {
+        impl<'a> UnitRef<'a> {$(
+            #[doc = concat!("See [`Mover::", stringify!($name), "`].")]
+            pub fn $name(&self) -> $answer {
+                self.mover.$name()
+            }
+        )+}
+    };
+}
 
-    fn deref(&self) -> &Mover {
-        self.mover
-    }
+// A mover's clock lags the scene's, so only what does not depend on it is passed on.
+as_the_mover_says! {
+    id -> UnitId;
+    mode -> Mode;
+    gait -> Gait;
+    state -> State;
+    is_moving -> bool;
+    path -> impl Iterator<Item = Point> + use<'a>;
+    arrival -> Option<Instant>;
+    next_wake -> Instant;
+    next_replan -> Option<(UnitId, Instant)>;
+    pace -> Pace;
+    attributes -> Attributes;
+    effects -> &'a [Effect];
+    breakdown -> Breakdown;
+    current_mount -> Option<Mount>;
+    held_by -> Option<Hold>;
+    may_move -> Result<(), MoveError>;
+    grants -> Grants;
+    rules -> Option<&'a Rules>;
+    credit -> Option<Duration>;
 }

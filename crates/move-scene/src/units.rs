@@ -148,7 +148,7 @@ impl Units {
             let Some(mover) = &mut self.movers[slot] else { continue };
             let edition = mover.edition();
             mover.advance_to(cx, at);
-            if mover.edition() != edition || mover.next_replan().is_some() {
+            if mover.edition() != edition || mover.next_replan().is_some() || mover.has_notice() {
                 self.replan_if_due(cx, slot, at);
                 continue;
             }
@@ -191,7 +191,7 @@ impl Units {
         if self.off_line.has(slot) {
             return self.body(slot).map_or(Point::ZERO, |body| body.position_at(now));
         }
-        self.lines[slot].position(now)
+        self.lines[slot].position_at(now)
     }
 
     /// Draws the lines of those of these units that have one now.
@@ -217,7 +217,7 @@ impl Units {
             self.draw_lines(&batch);
         }
         out.clear();
-        out.extend(self.lines.iter().map(|line| line.position(now)));
+        out.extend(self.lines.iter().map(|line| line.position_at(now)));
         for slot in self.off_line.iter() {
             out[slot] = self.position(slot, now);
         }

@@ -68,7 +68,7 @@ impl Game {
         scene.set_speed_table(world::table(50)).expect("no unit has rows");
         let hero = Unit::at(grid.centre(Cell::new(5, 6)))
             .with_attributes(Attributes::from_speed(600).with_ramps(rate, rate))
-            .with_gaits(world::GAITS)
+            .with_gait_speeds(world::GAITS)
             .with_grants(Grants::athlete());
         let (hero, id) = (scene.spawn(hero).expect("there is room"), scene.connect().expect("there is room"));
         scene.give_control(id, Role::Hero, hero).expect("both are there");
@@ -94,7 +94,7 @@ impl Game {
                     move_core::Modifier::percent(modifier.terms.d / 100).only(modifier.when) == *modifier;
                 is_percentage && modifier.terms.d.abs() <= 5000
             }
-            Command::SetAttributes(_) | Command::SetRules(_) | Command::SetGaits(_) => false,
+            Command::SetAttributes(_) | Command::SetRules(_) | Command::SetGaitSpeeds(_) => false,
             _ => true,
         }
     }

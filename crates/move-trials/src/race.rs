@@ -48,7 +48,7 @@ pub fn race<'a>(mut steps: impl Iterator<Item = &'a [u8]>) {
             Modifier::percent(-120).only(Gait::default().with(State::Sprint).with(SpeedType::Combat)),
         )
         .expect("there is room");
-    unit.set_gaits(cx, &table, world::GAITS).expect("the table has them");
+    unit.set_gait_speeds(cx, &table, world::GAITS).expect("the table has them");
     unit.set_grants(cx, Grants::athlete());
     unit.give_control(cx, rules).expect("presets are in range");
     let mut race = Race { unit, revision: 0, claimed: 0 };

@@ -35,19 +35,19 @@ pub fn saves(bytes: &[u8]) {
             let (is_controlled, client) = (mover.rules().is_some(), scene.clients().next());
             let unit = scene.adopt(mover, 0).expect("there is room");
             // Taking control resets much of what was saved, so the unit first runs as it is.
-            let mut alone = (*scene.unit(unit).expect("it was just added")).clone();
+            let mut alone = scene.unit(unit).expect("it was just added").to_mover();
             judge_alone(&mut alone, &scene, dice);
             if let (Some(client), true) = (client, is_controlled) {
                 scene.give_control(client, Role::Hero, unit).expect("both are there");
             }
             play_on(scene, dice);
         }
-        5 => {
-            counted(Scene::restore(&resealed(scene.save(), &edits))).into_iter().for_each(|scene| play_on(scene, dice))
-        }
+        5 => counted(Scene::restore(&resealed(scene.save().expect("a grid can be written"), &edits)))
+            .into_iter()
+            .for_each(|scene| play_on(scene, dice)),
         6 => replay(&with_entry_resealed(&recording, dice.below(32) as usize, &edits)),
         _ => {
-            let mut bytes = if dice.any() { recording } else { scene.save() };
+            let mut bytes = if dice.any() { recording } else { scene.save().expect("a grid can be written") };
             edits.iter().for_each(|edit| edit.apply(&mut bytes));
             counted(Scene::<Grid>::restore(&bytes));
             replay(&bytes);

@@ -158,7 +158,7 @@ impl Step {
         Ok(match *self {
             Self::Move { ref path, attitude, state, speed_type, accelerate, brake, resume_speed } => {
                 let mut order =
-                    Move::along(path.iter().copied().map(point)).gait(GaitParts { attitude, state, speed_type });
+                    Move::along(path.iter().copied().map(point)).with_gait(GaitParts { attitude, state, speed_type });
                 (order.accelerate, order.brake, order.resume_speed) = (accelerate.unwrap_or(true), brake, resume_speed);
                 order.into()
             }

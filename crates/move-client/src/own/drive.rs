@@ -42,7 +42,7 @@ impl Own {
         self.with_mover(env, |mover, cx| mover.advance_to(cx, now));
         self.count_waypoints(env);
         if let Some((told, at)) = self.imposed_at(now).filter(|(told, at)| told.trajectory.end() <= *at) {
-            self.rest_at(told.trajectory.position(at), env);
+            self.rest_at(told.trajectory.position_at(at), env);
         }
         if self.is_suspended {
             return;
@@ -233,7 +233,7 @@ impl Own {
         request.brake = env.settings.brake && renew_within.is_none() && self.goal().is_some();
         request.resume_speed = self.resume_speed.take().filter(|_| !self.mover.is_moving());
 
-        let mut order = Move::along(request.path.iter().copied()).gait(gait).through_walls();
+        let mut order = Move::along(request.path.iter().copied()).with_gait(gait).through_walls();
         (order.accelerate, order.brake) = (env.settings.accelerate || self.status.ramp_required, request.brake);
         (order.resume_speed, order.follow_ground) = (request.resume_speed, true);
         self.events.clear();

@@ -149,7 +149,7 @@ impl Own {
     }
 
     pub(crate) fn position(&self, now: Instant) -> Point {
-        self.imposed_at(now).map_or_else(|| self.mover.position_at(now), |(told, at)| told.trajectory.position(at))
+        self.imposed_at(now).map_or_else(|| self.mover.position_at(now), |(told, at)| told.trajectory.position_at(at))
     }
 
     pub(crate) fn goal(&self) -> Option<Point> {
@@ -194,7 +194,7 @@ impl Own {
             (row.acc, row.dec) = (Some(pace.acc), Some(pace.dec));
             table.add_row(0, row).expect("no more rows are taken than fit");
         }
-        self.with_mover(env, |mover, cx| mover.set_gaits(cx, &table, 0)).expect("the table has that id");
+        self.with_mover(env, |mover, cx| mover.set_gait_speeds(cx, &table, 0)).expect("the table has that id");
         if let Some(gait) = status.gait {
             // Only the parts that the host changed replace the player's wish.
             let had = self.mover.gait();

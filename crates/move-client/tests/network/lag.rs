@@ -132,7 +132,7 @@ fn a_knockback_is_blended_in_and_the_route_is_taken_up_again() {
 fn a_passenger_is_carried_far_gets_off_and_walks() {
     let mut world = World::new(100);
     let (horse, hero) = (world.scene.spawn(Unit::at(xz(250, 150)).with_speed(600)).unwrap(), world.peers[0].hero);
-    world.scene.command(horse, Mount::ride(10).seats(1)).and(world.scene.board(hero, horse)).unwrap();
+    world.scene.command(horse, Mount::ride(10).with_seats(1)).and(world.scene.board(hero, horse)).unwrap();
     world.scene.travel(horse, xz(10_250, 150)).unwrap();
     assert!(world.run(5000).pose().position.is_within(100.into(), world.server_position()));
     world.run(7000).scene.alight(hero).unwrap();

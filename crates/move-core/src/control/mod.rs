@@ -201,7 +201,12 @@ impl Mover {
     /// The speed that its client is entitled to: the target, or more while a ramp down to it would still be under way.
     /// The unit never goes faster than [`Rules::catch_up_percent`] of what this was when it last changed its plan.
     pub fn legal_speed(&self) -> Fixed {
-        self.control.as_ref().map_or(self.pace.speed.into(), |control| control.legal_speed(self.now))
+        self.legal_speed_at(self.now)
+    }
+
+    /// The same at an instant from now until the unit's [`next_wake`](Self::next_wake).
+    pub fn legal_speed_at(&self, at: Instant) -> Fixed {
+        self.control.as_ref().map_or(self.pace.speed.into(), |control| control.legal_speed(at))
     }
 
     /// The credit that its client had after its last accepted request.

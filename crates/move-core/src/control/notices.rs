@@ -47,6 +47,15 @@ impl Mover {
         outbox.correction.take().map(Notice::Correction)
     }
 
+    /// Whether [`poll_notice`](Self::poll_notice) has anything. Time passing can raise one, as when a slow expires.
+    #[inline]
+    pub fn has_notice(&self) -> bool {
+        self.control.as_ref().is_some_and(|control| {
+            let outbox = &control.outbox;
+            outbox.is_status_due || outbox.correction.is_some() || !outbox.refusals.is_empty()
+        })
+    }
+
     fn status(&self, gait: Option<Gait>) -> Status {
         let grants = self.grants();
         let gaits = Gait::all().filter(|&gait| self.is_granted(gait)).map(|gait| {

@@ -8,7 +8,7 @@ use crate::{Gait, Hold, Movement, RefusalCode, UnitId};
 
 /// News for a unit's own client.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Notice {
     /// The client now controls this unit. A status and a correction follow in the same update.

@@ -51,7 +51,7 @@ impl Line {
 
     /// The position at `at`. While the line holds, it is the unit's own to the bit.
     #[inline]
-    pub fn position(&self, at: Instant) -> Point {
+    pub fn position_at(&self, at: Instant) -> Point {
         let elapsed = (at.as_micros() << FINE_BITS).wrapping_sub(self.passes_at);
         let ([x, y, z], origin) = (self.rates, self.origin);
         let scaled = elapsed << (i64::BITS - PRODUCT_BITS);
@@ -88,7 +88,7 @@ mod tests {
                 let line = Line { origin: Point::ZERO, rates: [rate; 3], passes_at: -elapsed };
                 let offset = Fixed::from_bits(shift_round(i128::from(rate) * i128::from(elapsed), PRODUCT_BITS) as i64);
                 assert_eq!(
-                    line.position(Instant::ZERO),
+                    line.position_at(Instant::ZERO),
                     Point { x: offset, y: offset, z: offset },
                     "{rate} × {elapsed}"
                 );

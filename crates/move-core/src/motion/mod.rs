@@ -92,7 +92,7 @@ impl Motion {
             Timing::Walk(stride) if at < self.end => {
                 let is_cruising = stride.is_cruising(at.micros_since(self.start));
                 match is_cruising.then(|| self.line(at, self.next_node(at))).flatten() {
-                    Some(line) => line.position(at),
+                    Some(line) => line.position_at(at),
                     None => self.path.point_at(self.distance(at)),
                 }
             }

@@ -29,22 +29,22 @@ impl Trajectory {
     }
 
     /// Where the unit is.
-    pub fn position(&self, at: Instant) -> Point {
+    pub fn position_at(&self, at: Instant) -> Point {
         self.0.position(at)
     }
 
     /// Its velocity, in units per second.
-    pub fn velocity(&self, at: Instant) -> Point {
+    pub fn velocity_at(&self, at: Instant) -> Point {
         self.0.velocity(at)
     }
 
     /// Its speed over the ground.
-    pub fn speed(&self, at: Instant) -> Fixed {
+    pub fn speed_at(&self, at: Instant) -> Fixed {
         self.0.speed(at)
     }
 
     /// The way that it faces.
-    pub fn facing(&self, at: Instant) -> Heading {
+    pub fn facing_at(&self, at: Instant) -> Heading {
         self.0.facing(at)
     }
 

@@ -51,6 +51,7 @@ pub struct Mover {
     next_node: u32,
     pub(crate) edition: u32,
     pursuit: Option<Box<Pursuit>>,
+    pub(crate) control: Option<Box<Control>>,
     pub(crate) motion: Motion,
     pub(crate) open: Option<OpenMove>,
     mode: Mode,
@@ -68,7 +69,6 @@ pub struct Mover {
     pub(crate) mount: Option<Mount>,
     pub(crate) grants: Option<Box<Grants>>,
     routine: Option<Box<Routine>>,
-    pub(crate) control: Option<Box<Control>>,
 }
 
 /// A move that was accepted and has not ended.

@@ -16,7 +16,7 @@ impl Mover {
 
     /// Where it is.
     pub fn position(&self) -> Point {
-        self.line().map_or_else(|| self.motion.position(self.now), |line| line.position(self.now))
+        self.line().map_or_else(|| self.motion.position(self.now), |line| line.position_at(self.now))
     }
 
     /// Where it was or will be, without stepping.

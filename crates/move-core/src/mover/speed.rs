@@ -94,7 +94,7 @@ impl Mover {
     ///
     /// # Errors
     /// If the id is unknown.
-    pub fn set_gaits(&mut self, cx: &mut Context<'_>, table: &SpeedTable, id: u32) -> Result<(), SpeedError> {
+    pub fn set_gait_speeds(&mut self, cx: &mut Context<'_>, table: &SpeedTable, id: u32) -> Result<(), SpeedError> {
         self.add(cx, Effect::from_table(Source::Gaits, table, id, Instant::MAX)?)
     }
 

@@ -7,8 +7,8 @@ use super::{OpenMove, check_range};
 use crate::ground::{Draper, first_contact};
 use crate::motion::{Motion, Path, Profile, Stride, Timing};
 use crate::{
-    Attitude, Cause, Context, EventKind, Fixed, Heading, Mode, Move, MoveError, Mover, Passage, Point, StopReason,
-    Terrain,
+    Attitude, Cause, Context, EventKind, Fixed, Heading, Hold, Mode, Move, MoveError, Mover, Passage, Point,
+    StopReason, Terrain,
 };
 
 /// How far a path that the host lays on the ground may stray from it.
@@ -149,6 +149,20 @@ impl Mover {
         Ok(())
     }
 
+    /// Lets a passenger off at `at`. Unlike after a teleport, wandering and patrolling go on.
+    ///
+    /// # Errors
+    /// If the point is out of range.
+    pub fn set_down(&mut self, cx: &mut Context<'_>, at: impl Into<Point>) -> Result<(), MoveError> {
+        let at = check_range(at.into())?;
+        self.take_over(Cause::Teleport);
+        self.pause_routine();
+        self.place(cx, at, StopReason::Teleported);
+        self.release(cx, Hold::Carried);
+        self.settle(cx);
+        Ok(())
+    }
+
     /// Turns the unit at once. It faces that way until its next move, even while it walks.
     pub fn face(&mut self, cx: &mut Context<'_>, facing: Heading) {
         self.turn(facing);
@@ -165,7 +179,7 @@ impl Mover {
     /// and stops with [`StopReason::Blocked`]. If the wall is where it stands, it raises [`EventKind::Trapped`].
     pub fn terrain_changed(&mut self, cx: &mut Context<'_>) {
         self.retry_routine();
-        if self.open.is_none_or(|open| open.checks_terrain) {
+        if self.open.is_none_or(|open| open.checks_terrain) && !self.is_carried() {
             let (at, covered) = (self.position(), self.motion.distance(self.now));
             let contact =
                 self.open.and_then(|_| first_contact(cx.terrain, &self.motion.path, covered, Passage::LandAndWater));

@@ -14,7 +14,7 @@ pub const EFFECTS_MAX: usize = 64;
 
 /// Why an effect is on a unit. A unit has one effect per source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Source {
     /// The unit's own gaits.
@@ -37,7 +37,6 @@ impl fmt::Display for Source {
 
 /// Modifiers that are on a unit together: one modifier, or the rows of one id.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Effect {
     pub(crate) source: Source,
     pub(crate) id: Option<u32>,
@@ -108,11 +107,6 @@ impl Sum {
 
 /// A unit's attributes. Most are only a speed and its rates, which take a quarter of the room.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "save",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(from = "Attributes", into = "Attributes")
-)]
 pub(crate) enum Own {
     Plain { speed: i32, acc: u32, dec: u32 },
     Full(Box<Attributes>),
@@ -122,12 +116,6 @@ impl From<Attributes> for Own {
     fn from(attributes: Attributes) -> Self {
         let plain = Self::Plain { speed: attributes.base.a, acc: attributes.acc, dec: attributes.dec };
         if plain.get() == attributes { plain } else { Self::Full(Box::new(attributes)) }
-    }
-}
-
-impl From<Own> for Attributes {
-    fn from(own: Own) -> Self {
-        own.get()
     }
 }
 
@@ -142,10 +130,33 @@ impl Own {
 
 /// A unit's attributes and its effects, oldest first.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize), serde(from = "Parts", into = "Parts"))]
 pub(crate) struct Speeds {
     pub(crate) own: Own,
     pub(crate) effects: ThinVec<Effect>,
+}
+
+/// Speeds as they are saved. This keeps the layout of an [`Effect`] out of the public API.
+#[cfg(feature = "save")]
+type Parts = (Attributes, ThinVec<(Source, Option<u32>, Arc<[Modifier]>, Instant)>);
+
+#[cfg(feature = "save")]
+impl From<Parts> for Speeds {
+    fn from((attributes, effects): Parts) -> Self {
+        let effects =
+            effects.into_iter().map(|(source, id, modifiers, expires)| Effect { source, id, modifiers, expires });
+        Self { own: attributes.into(), effects: effects.collect() }
+    }
+}
+
+#[cfg(feature = "save")]
+impl From<Speeds> for Parts {
+    fn from(Speeds { own, effects }: Speeds) -> Self {
+        (
+            own.get(),
+            effects.into_iter().map(|effect| (effect.source, effect.id, effect.modifiers, effect.expires)).collect(),
+        )
+    }
 }
 
 impl Speeds {

@@ -40,7 +40,19 @@ pub enum SpeedError {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpeedTable {
-    rows: BTreeMap<u32, Arc<[Modifier]>>,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "bounded_rows"))]
+    rows: Rows,
+}
+
+type Rows = BTreeMap<u32, Arc<[Modifier]>>;
+
+#[cfg(feature = "serde")]
+fn bounded_rows<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Rows, D::Error> {
+    let rows: Rows = serde::Deserialize::deserialize(deserializer)?;
+    match rows.iter().find(|(_, rows)| rows.len() > SpeedTable::ROWS_PER_ID_MAX) {
+        Some((&id, _)) => Err(serde::de::Error::custom(SpeedError::TooManyRows { id })),
+        None => Ok(rows),
+    }
 }
 
 impl SpeedTable {

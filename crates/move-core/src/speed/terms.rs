@@ -154,6 +154,7 @@ impl Modifier {
 /// What attributes and modifiers come to: a target speed, and the rates at which it is approached.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Pace {
     /// The target, in units per second.
     pub speed: u32,

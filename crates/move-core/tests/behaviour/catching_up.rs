@@ -78,7 +78,7 @@ fn a_correction_is_never_rounded_onto_a_wall_and_keeps_the_facing() {
     rig.special(Special::knockback(xz(-100, -400), 900, ms(100))).unwrap();
     let movement = rig.correction().unwrap().movement;
     assert!(matches!(movement.course, Course::Flight(Flight { to: [99, 0, 399], .. })), "{movement:?}");
-    assert_eq!(Trajectory::new(&movement).facing(at(10_010)), Heading(0));
+    assert_eq!(Trajectory::new(&movement).facing_at(at(10_010)), Heading(0));
 }
 
 /// A wall that the terrain knows a way round.

@@ -105,7 +105,7 @@ fn a_pet_settles_at_its_owners_speed_with_no_stop_and_few_updates() {
 fn a_chaser_catches_up_and_goes_home_past_its_leash() {
     let (mut prey, mut wolf) = (Rig::new(Attributes::from_speed(900)), Rig::runner());
     prey.host(|mover, cx| mover.teleport(cx, xz(700, 0))).unwrap();
-    wolf.host(|mover, cx| mover.follow(cx, Follow::chase(UnitId::new(2), 100).leash(xz(0, 0), 2000))).unwrap();
+    wolf.host(|mover, cx| mover.follow(cx, Follow::chase(UnitId::new(2), 100).with_leash(xz(0, 0), 2000))).unwrap();
     pursue(&mut prey, &mut wolf, 2000);
     assert_eq!((wolf.x(), wolf.times(|kind| *kind == EventKind::CaughtUp)), (600.into(), vec![1_000_000]));
     prey.walk(Move::to(xz(90_000, 0))).unwrap();

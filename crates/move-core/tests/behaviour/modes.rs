@@ -39,6 +39,7 @@ fn what_interrupts_what() {
         ("jump", ["ends", "refused", "refused", "pauses", "pauses", "pauses"]),
         ("special", ["ends", "ends", "ends", "pauses", "pauses", "pauses"]),
         ("root", ["ends", "finishes", "finishes", "pauses", "pauses", "pauses"]),
+        ("carried", ["ends", "ends", "ends", "pauses", "pauses", "pauses"]),
         ("teleport", ["ends", "ends", "ends", "ends", "ends", "pauses"]),
         ("death", ["ends", "ends", "ends", "ends", "ends", "ends"]),
     ];
@@ -52,6 +53,7 @@ fn what_interrupts_what() {
                 "jump" => mover.jump(cx, Jump::new(near, ms(100), 10)),
                 "special" => mover.special(cx, Special::dash(60, ms(100))),
                 "root" => mover.hold(cx, Hold::Root, Some(ms(100))),
+                "carried" => mover.hold(cx, Hold::Carried, None).and_then(|()| mover.set_down(cx, near)),
                 "teleport" => mover.teleport(cx, near),
                 _ => mover.hold(cx, Hold::Death, Some(ms(100))),
             });

@@ -121,7 +121,7 @@ fn a_line_gives_the_same_bits_until_the_next_wake() {
         let wake = rig.mover.next_wake();
         if let Some(line) = rig.mover.line() {
             let last = wake - std::time::Duration::from_micros(1);
-            assert_eq!((line.position(last), line.is_at_rest()), (rig.mover.position_at(last), false));
+            assert_eq!((line.position_at(last), line.is_at_rest()), (rig.mover.position_at(last), false));
             lines += 1;
         }
         rig.host(|mover, cx| mover.advance_to(cx, wake));
@@ -143,7 +143,7 @@ fn a_told_movement_stays_within_rounding_of_the_unit() {
         assert!(rig.until(start).mover.is_moving() && rig.mover.tell_movement(&mut movement));
         let told = Trajectory::new(&movement);
         for instant in (start..start + 5000).step_by(37).map(at) {
-            let error = told.position(instant) - rig.mover.position_at(instant);
+            let error = told.position_at(instant) - rig.mover.position_at(instant);
             assert!(error.is_within(2.into(), Point::ZERO) && error.y.abs() <= 2, "{error} at {instant}");
         }
     }

@@ -61,7 +61,8 @@ fn swimming_has_its_own_base_and_the_newest_rate_wins() {
     for (key, acc) in [(1, 10), (2, 20), (1, 30)] {
         rig.modify(key, with(Modifier::default(), |modifier| modifier.acc = Some(acc)), None);
     }
-    assert_eq!(rig.mover.pace(), Pace { speed: 250, acc: 30, dec: 6 });
+    let Pace { speed, acc, dec, .. } = rig.mover.pace();
+    assert_eq!((speed, acc, dec), (250, 30, 6));
     let (old, new) = (Gait::default(), Gait::default().with(Attitude::Swim));
     assert_eq!(rig.events[0].kind, EventKind::GaitChanged { old, new });
 }
@@ -69,7 +70,7 @@ fn swimming_has_its_own_base_and_the_newest_rate_wins() {
 #[test]
 fn two_casters_slows_coexist_and_a_new_table_applies_at_once() {
     let (mut rig, mut table) = (Rig::runner(), table());
-    rig.host(|mover, cx| mover.set_gaits(cx, &table, 1)).unwrap();
+    rig.host(|mover, cx| mover.set_gait_speeds(cx, &table, 1)).unwrap();
     for caster in [1, 2, 2] {
         rig.host(|mover, cx| mover.add_effect(cx, caster, &table, 20, None)).unwrap();
     }
@@ -87,7 +88,7 @@ fn two_casters_slows_coexist_and_a_new_table_applies_at_once() {
 #[test]
 fn effects_and_rows_are_bounded() {
     let (mut rig, mut table) = (Rig::runner(), table());
-    rig.host(|mover, cx| mover.set_gaits(cx, &table, 1)).unwrap();
+    rig.host(|mover, cx| mover.set_gait_speeds(cx, &table, 1)).unwrap();
     (0..EFFECTS_MAX as u64).chain([0]).for_each(|key| rig.modify(key, Modifier::default(), None));
     assert_eq!(
         rig.host(|mover, cx| mover.add_modifier(cx, 999, Modifier::default(), None)),

@@ -184,7 +184,7 @@ proptest! {
             // Instants are told in whole milliseconds, and speeds in whole units per second.
             let near = [then - Duration::from_millis(1), then + Duration::from_millis(1)].map(|at| play.unit.position_at(at));
             let allowed = near[0].distance(near[1]) + move_core::Fixed::from(3);
-            let (told, truth) = (Trajectory::new(&movement).position(then), play.unit.position_at(then));
+            let (told, truth) = (Trajectory::new(&movement).position_at(then), play.unit.position_at(then));
             prop_assert!(told.is_within(allowed, truth), "{told} for {truth} at {then}: {movement:?}");
         }
     }

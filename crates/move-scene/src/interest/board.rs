@@ -32,7 +32,7 @@ pub(super) struct Board {
     pub(super) sightings: Vec<Sighting>,
     told: Vec<Told>,
     /// Units whose sighting is kept up. The others have no observer, and cost nothing.
-    pub(super) posted: Bits,
+    posted: Bits,
     /// Units whose plan is not the one that was told.
     pub(super) straying: Bits,
     /// The walks of units that now rest or fly, for their buffers.
@@ -119,17 +119,17 @@ impl Board {
         }
         let Some(trajectory) = &told.trajectory else { return true };
         if !mover.is_moving() {
-            let turn = mover.facing_at(now).angle_to(trajectory.facing(Instant::MAX));
-            let (at, end) = (mover.position_at(now), trajectory.position(Instant::MAX));
+            let turn = mover.facing_at(now).angle_to(trajectory.facing_at(Instant::MAX));
+            let (at, end) = (mover.position_at(now), trajectory.position_at(Instant::MAX));
             let is_true = at.is_within(REST_TOLERANCE, end)
                 && at.y.dist(end.y) <= sight.tolerance
-                && at.is_within(sight.tolerance.into(), trajectory.position(now))
+                && at.is_within(sight.tolerance.into(), trajectory.position_at(now))
                 && turn <= FACING_TOLERANCE;
             self.straying.set(slot, false);
             return !is_true;
         }
         let soon = now + sight.lookahead;
-        let (truth, shown) = (mover.position_at(soon), trajectory.position(soon));
+        let (truth, shown) = (mover.position_at(soon), trajectory.position_at(soon));
         let runs_out = !told.is_whole && trajectory.end() <= soon + PIECE_OVERLAP;
         runs_out || !truth.is_within(sight.tolerance.into(), shown) || truth.y.dist(shown.y) > sight.tolerance
     }

@@ -72,7 +72,7 @@ impl Interest {
                     units.changed.set(slot, false);
                     self.news.set(slot, true);
                     // A teleport takes the passengers along.
-                    for passenger in units.passengers_of(slot).take_while(|_| !units.seats.is_empty()) {
+                    for passenger in units.passengers_of(slot) {
                         self.index.put(passenger, self.index.spots[slot]);
                     }
                 }
@@ -200,8 +200,7 @@ impl<T: Terrain> Scene<T> {
 
     /// The slots of the units that a client sees, in no set order.
     pub fn visible(&self, client: ClientId) -> &[u32] {
-        let found = self.clients.slots.get(client.slot as usize).filter(|found| found.generation == client.generation);
-        found.map_or(&[], |found| &found.observer.visible)
+        self.clients.get(client).map_or(&[], |found| &found.observer.visible)
     }
 
     /// What clients see.
@@ -217,6 +216,7 @@ impl<T: Terrain> Scene<T> {
         sight.validate()?;
         (self.interest.sight, self.interest.index, self.interest.indexed_at) =
             (sight, Index::for_radius(sight.radius), None);
+        self.clients.slots.iter_mut().for_each(|client| client.observer.next_sweep = Instant::MIN);
         for slot in 0..self.units.movers.len() {
             self.units.restless.set(slot, self.units.movers[slot].is_some());
         }

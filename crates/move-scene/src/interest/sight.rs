@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use move_core::{Instant, MoveError};
 
-/// What a client sees: the units near its hero, or near its first other unit if it has no hero. Its own are among them.
+/// What a client sees: the units near its hero, or near its first other unit if it has no hero.
+///
+/// Its own units are seen by the same rule. Their notices come at any distance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -13,7 +13,7 @@ pub use replay::{Replay, ReplayError, ReplayStep};
 use serde::Serialize;
 
 use crate::save::write_terrain;
-use crate::{Digest, Scene};
+use crate::{Digest, Scene, SceneError};
 
 /// How often the state of every unit is fingerprinted.
 const CHECK_EVERY: Duration = Duration::from_secs(1);
@@ -51,13 +51,18 @@ impl<T: Terrain> Scene<T> {
     /// Starts to record, from a save of the scene as it is. [`Replay`] then reproduces the run to the bit.
     ///
     /// Each change to the terrain is recorded as the whole terrain.
-    pub fn start_recording(&mut self, keep: Keep)
+    ///
+    /// # Errors
+    /// If the terrain cannot be written.
+    pub fn start_recording(&mut self, keep: Keep) -> Result<(), SceneError>
     where
         T: Serialize,
     {
+        write_terrain(&self.terrain)?;
         self.recorder = Some(Box::new(Recorder {
             keep,
-            write_terrain: |terrain| write_terrain(terrain),
+            // If only a later terrain fails, the game goes on, and the replay stops there with an error.
+            write_terrain: |terrain| write_terrain(terrain).unwrap_or_default(),
             bytes: if keep == Keep::All { format::header() } else { Vec::new() },
             older: Vec::new(),
             span_start: (self.now, 0),
@@ -66,6 +71,7 @@ impl<T: Terrain> Scene<T> {
             next_check: self.now + CHECK_EVERY,
         }));
         self.begin_span();
+        Ok(())
     }
 
     /// With [`Keep::All`], the bytes since the last call: append them to one file, which replays however it is cut off.

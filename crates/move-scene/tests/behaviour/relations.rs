@@ -67,7 +67,7 @@ fn passengers_ride_along_and_get_off_when_the_seats_go() {
     let mut scene = field();
     let [cart, first, second] = [50, 150, 250].map(|x| runner(&mut scene, x, 50));
     assert_eq!(scene.board(first, cart), Err(SceneError::NoSeat { carrier: cart }));
-    let mut vehicle = Mount::vehicle(3).seats(1);
+    let mut vehicle = Mount::vehicle(3).with_seats(1);
     vehicle.speeds = None;
     scene.command(cart, vehicle).and(scene.board(first, cart)).and(scene.travel(cart, xz(9050, 50))).unwrap();
     assert_eq!(scene.board(second, cart), Err(SceneError::NoSeat { carrier: cart }));
@@ -116,7 +116,7 @@ fn a_new_speed_table_applies_to_all_or_to_none() {
     };
     let mut scene = field();
     scene.set_speed_table(table(-50)).unwrap();
-    let unit = scene.spawn(Unit::at(xz(50, 50)).with_speed(600).with_gaits(1)).unwrap();
+    let unit = scene.spawn(Unit::at(xz(50, 50)).with_speed(600).with_gait_speeds(1)).unwrap();
     assert_eq!(scene.set_speed_table(SpeedTable::new()), Err(SpeedError::UnknownId { id: 1 }.into()));
     assert_eq!(scene.unit(unit).unwrap().pace().speed, 300);
     scene.set_speed_table(table(50)).unwrap();
@@ -133,4 +133,41 @@ fn a_moving_unit_goes_on_in_a_scene_with_another_clock() {
     let unit = there.adopt(here.extract(unit).unwrap(), 7).unwrap();
     there.advance(Duration::from_secs(1));
     assert_eq!((there.unit(unit).unwrap().position().round(), here.unit_count()), (xz(1250, 50), 0));
+}
+
+#[test]
+fn a_resting_player_is_told_when_its_slow_expires() {
+    let mut scene = field();
+    let (client, hero) = player(&mut scene, 50, 50);
+    let (modifier, lasting) = (Modifier::percent(-50), Some(Duration::from_secs(1)));
+    scene.command(hero, Command::AddModifier { key: 1, modifier, lasting }).unwrap();
+    watch(&mut scene, client, 950);
+    let told = notices(&watch(&mut scene, client, 50));
+    assert!(matches!(&told[..], [(_, Notice::Status(status))] if status.gaits[0].speed == Some(600)), "{told:?}");
+}
+
+#[test]
+fn a_passenger_is_not_trapped_where_it_got_on_and_wanders_again_afterwards() {
+    let mut scene = field();
+    let ([cart, passenger], mut vehicle) = ([250, 50].map(|x| runner(&mut scene, x, 50)), Mount::vehicle(3));
+    (vehicle.speeds, vehicle.seats) = (None, 1);
+    scene.command(passenger, Wander::new(xz(950, 950), 500, 1)).and(scene.command(cart, vehicle)).unwrap();
+    scene.board(passenger, cart).and(scene.travel(cart, xz(9050, 50))).unwrap();
+    scene.advance(Duration::from_secs(1));
+    scene.edit_terrain(|grid| grid.set_surface(Cell::new(0, 0), Surface::Wall)).unwrap();
+    assert!(scene.drain_events().all(|event| event.kind != EventKind::Trapped));
+    let copy = scene.unit(passenger).unwrap().to_mover();
+    assert_eq!((copy.position().round(), copy.held_by()), (xz(850, 50), None));
+    scene.alight(passenger).unwrap();
+    assert_eq!(scene.unit(passenger).unwrap().mode(), Mode::Wander);
+}
+
+#[test]
+fn a_copy_of_a_unit_is_as_of_the_scenes_clock() {
+    let mut scene = field();
+    let unit = runner(&mut scene, 50, 50);
+    scene.travel(unit, xz(9050, 50)).unwrap();
+    scene.advance(Duration::from_secs(2));
+    let copy = scene.unit(unit).unwrap().to_mover();
+    assert_eq!((copy.now(), copy.position().round()), (scene.now(), xz(1250, 50)));
 }

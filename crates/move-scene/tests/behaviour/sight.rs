@@ -65,7 +65,7 @@ fn observers_stay_within_the_tolerance_of_a_long_path_and_of_a_player() {
             );
         }
         for (&unit, trajectory) in &told {
-            assert!(scene.unit(unit).unwrap().position().is_within(30.into(), trajectory.position(scene.now())));
+            assert!(scene.unit(unit).unwrap().position().is_within(30.into(), trajectory.position_at(scene.now())));
         }
         updates = watch(&mut scene, watcher, 50);
     }
@@ -147,4 +147,16 @@ fn views_and_changes_agree_with_looking_at_every_pair() {
         }
     }
     assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
+}
+
+#[test]
+fn a_new_sight_applies_at_the_next_publication() {
+    let (mut scene, mut sight) = (field(), Sight::default());
+    let ((client, _), other) = (player(&mut scene, 50, 50), runner(&mut scene, 5050, 50));
+    sight.period = Duration::from_secs(60);
+    scene.set_sight(sight).unwrap();
+    watch(&mut scene, client, 50);
+    sight.radius = 5000;
+    scene.set_sight(sight).unwrap();
+    assert_eq!(watch(&mut scene, client, 50)[0].entered[0].unit, other);
 }

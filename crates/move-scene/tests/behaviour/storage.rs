@@ -19,7 +19,7 @@ fn busy_scene() -> Scene<Grid> {
     let client = scene.connect().unwrap();
     scene.give_control(client, Role::Hero, hero).unwrap();
     scene.command(wanderer, Wander::new(xz(1200, 1200), 500, 3)).unwrap();
-    scene.command(guard, Mount::ride(1).seats(1)).and(scene.board(passenger, guard)).unwrap();
+    scene.command(guard, Mount::ride(1).with_seats(1)).and(scene.board(passenger, guard)).unwrap();
     scene.command(guard, Patrol::around([xz(150, 150), xz(2250, 150), xz(2250, 2250)])).unwrap();
     scene.command(pet, Follow::behind(hero, 100)).unwrap();
     scene.handle_request(client, &Request::run(xz(1200, 1200), &[xz(2000, 1200), xz(200, 2000)])).unwrap();
@@ -53,7 +53,7 @@ fn play(scene: &mut Scene<Grid>, mut after_tick: impl FnMut(&mut Scene<Grid>)) -
 
 fn record(keep: Keep) -> (Scene<Grid>, Vec<u8>) {
     let (mut scene, mut file) = (busy_scene(), Vec::new());
-    scene.start_recording(keep);
+    scene.start_recording(keep).unwrap();
     play(&mut scene, |scene| file.extend(if keep == Keep::All { scene.take_recording() } else { Vec::new() }));
     file.extend(scene.stop_recording());
     (scene, file)
@@ -71,16 +71,16 @@ fn pull_backs(replay: &mut Replay<'_, Grid>) -> Result<usize, ReplayError> {
 #[test]
 fn a_restored_scene_goes_on_to_the_same_bits() {
     let mut scene = busy_scene();
-    let mut restored = Scene::restore(&scene.save()).unwrap();
+    let mut restored = Scene::restore(&scene.save().unwrap()).unwrap();
     let mut regrounded = Scene::restore_on(scene.terrain().clone(), &scene.save_without_terrain()).unwrap();
     let digest = play(&mut scene, |_| {});
     assert_eq!([play(&mut restored, |_| {}), play(&mut regrounded, |_| {})], [digest; 2]);
-    assert_eq!(restored.save(), scene.save());
+    assert_eq!(restored.save().unwrap(), scene.save().unwrap());
 }
 
 #[test]
 fn a_bad_save_is_refused_with_its_cause() {
-    let save = busy_scene().save();
+    let save = busy_scene().save().unwrap();
     let error = |change: fn(&mut Vec<u8>)| {
         let mut bytes = save.clone();
         change(&mut bytes);
@@ -99,7 +99,7 @@ fn a_recording_replays_to_the_bit_whole_or_as_a_window() {
         let mut replay = Replay::open(&file).unwrap();
         assert!(seconds.contains(&scene.now().since(replay.scene().now()).as_secs()));
         assert_eq!(pull_backs(&mut replay), Ok(expected));
-        assert_eq!((replay.scene().save(), replay.bytes_left()), (scene.save(), 0));
+        assert_eq!((replay.scene().save().unwrap(), replay.bytes_left()), (scene.save().unwrap(), 0));
     }
 }
 
@@ -148,4 +148,43 @@ fn the_first_releases_save_and_recording_still_open() {
     assert_eq!(pull_backs(&mut replay), Ok(1));
     let ends = [replay.scene(), &scene].map(|scene| scene.units().map(|unit| unit.position()).collect::<Vec<_>>());
     assert_eq!(ends[0], ends[1]);
+}
+
+#[test]
+fn the_first_releases_saved_unit_still_opens() {
+    let mut hero = Mover::restore(include_bytes!("fixtures/unit-v1.save")).unwrap();
+    assert_eq!(
+        (hero.now(), hero.pace().speed, hero.rules()),
+        (Instant::from_millis(1284), 420, Some(&Rules::default()))
+    );
+    hero.advance_to(&mut Context::new(&OpenGround, &mut Vec::new()), Instant::from_millis(10_000));
+    assert_eq!((hero.position().round(), hero.pace().speed), (xz(200, 2000), 600));
+}
+
+#[test]
+fn a_terrain_that_cannot_be_written_is_an_error_at_once() {
+    #[derive(Debug)]
+    struct Secret;
+    impl Terrain for Secret {
+        fn obstacle(&self, _: Point, _: Point, _: Passage) -> Option<Point> {
+            None
+        }
+    }
+    impl serde::Serialize for Secret {
+        fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+            Err(serde::ser::Error::custom("no"))
+        }
+    }
+    let mut scene = Scene::new(Secret, Rules::default());
+    assert_eq!([scene.save().map(drop), scene.start_recording(Keep::All)], [Err(SceneError::TerrainNotWritten); 2]);
+    assert!(scene.take_recording().is_empty());
+}
+
+#[test]
+fn a_table_with_too_many_rows_cannot_be_read_in() {
+    let read = |rows: usize| {
+        let bytes = postcard::to_allocvec(&vec![(7_u32, vec![Modifier::default(); rows])]).unwrap();
+        postcard::from_bytes::<SpeedTable>(&bytes).map(|table| table.rows(7).unwrap().len()).ok()
+    };
+    assert_eq!([read(64), read(65)], [Some(64), None]);
 }

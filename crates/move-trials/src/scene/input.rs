@@ -74,7 +74,7 @@ impl Input {
         match dice.below(48) {
             47 if scene.unit_count() < UNITS_MAX => {
                 let unit = Unit::at(spot(dice, grid)).with_attributes(world::attributes(dice));
-                Self::Spawn(unit.with_gaits(world::table_id(dice)).with_grants(world::grants(dice)))
+                Self::Spawn(unit.with_gait_speeds(world::table_id(dice)).with_grants(world::grants(dice)))
             }
             46 => Self::Despawn(unit),
             45 => Self::Transfer(unit),
@@ -121,7 +121,7 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
     let lasting = |dice: &mut Dice| Some(dice.span()).filter(|_| !dice.one_in(4));
     match dice.below(36) {
         0..=3 => {
-            let mut order = Move::along(dice.list(3, point)).gait(dice.gait_parts());
+            let mut order = Move::along(dice.list(3, point)).with_gait(dice.gait_parts());
             [order.accelerate, order.brake, order.find_route, order.follow_ground] = dice.any();
             order.check_terrain = !dice.one_in(16);
             order.resume_speed = dice.maybe(8, |dice| dice.amount(1000));
@@ -173,14 +173,14 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
         29..=30 => {
             let id = world::table_id(dice);
             let mount = dice.pick(&[Mount::ride(id), Mount::vehicle(id)]);
-            mount.seats(dice.below(3) as u8).into()
+            mount.with_seats(dice.below(3) as u8).into()
         }
         31 => Command::Dismount,
         32..=33 => world::grants(dice).into(),
         34 => world::rules(dice).into(),
         _ => match dice.below(3) {
             0 => Command::ClearEffects,
-            1 => Command::SetGaits(world::table_id(dice)),
+            1 => Command::SetGaitSpeeds(world::table_id(dice)),
             _ => Command::SetSpecialsDuring(SpecialsDuring::NONE),
         },
     }

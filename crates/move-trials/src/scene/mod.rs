@@ -63,7 +63,7 @@ impl Model {
         let mut scene = world::scene(dice);
         trace!("{:?} {:?}", scene.terrain(), scene.rules());
         let (twin, watches, start) = (scene.clone(), Watches::new(&scene), scene.now());
-        scene.start_recording(Keep::All);
+        scene.start_recording(Keep::All).expect("a grid can be written");
         let mut model = Self { scene, twin, players: Players::default(), watches, start };
         model.publish();
         model
@@ -102,9 +102,12 @@ impl Model {
                 24..=30 => self.apply(&Input::from_host(dice, &self.scene)),
                 _ => {
                     trace!("the twin is saved and restored");
-                    let bytes = self.twin.save();
+                    let bytes = self.twin.save().expect("a grid can be written");
                     self.twin = Scene::restore(&bytes).expect("a real save opens");
-                    assert!(self.twin.save() == bytes, "a restored scene saves to the same bytes");
+                    assert!(
+                        self.twin.save().expect("a grid can be written") == bytes,
+                        "a restored scene saves to the same bytes"
+                    );
                 }
             }
         }

@@ -61,7 +61,7 @@ pub(crate) fn scene(dice: &mut Dice) -> Scene<Grid> {
         let rate = dice.pick(&[0, 2000, 300]);
         let unit = Unit::at(scene.terrain().centre(Cell::new(column, row)))
             .with_attributes(Attributes::from_speed(600).with_ramps(rate, rate))
-            .with_gaits(GAITS)
+            .with_gait_speeds(GAITS)
             .with_grants(if dice.one_in(4) { Grants::default() } else { Grants::athlete() });
         let unit = scene.spawn(unit).unwrap();
         owner.into_iter().for_each(|(client, role)| scene.give_control(client, role, unit).unwrap());

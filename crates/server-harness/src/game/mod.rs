@@ -115,7 +115,7 @@ impl<P: Plugin> World for Game<P> {
     fn start(&mut self) -> anyhow::Result<()> {
         if let Some(path) = self.record_path() {
             self.recorder = Some(Recorder::create(&path)?);
-            self.scene.start_recording(Keep::All);
+            self.scene.start_recording(Keep::All)?;
         }
         Ok(())
     }

@@ -11,8 +11,8 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// A `.map` or `.tmx` file. Default: the built-in town.
-    pub map: Option<PathBuf>,
+    /// A `.map` or `.tmx` file. Default: the built-in town. Only `serve` loads it: others bring their own grid.
+    pub(crate) map: Option<PathBuf>,
     /// How many scenes there are of that map, each on its own thread. Default 1.
     pub scenes: u32,
     /// Wandering units in each scene. Default 0.

@@ -153,7 +153,8 @@ impl Director {
         at: Point,
         grants: Grants,
     ) -> Result<UnitId, SceneError> {
-        let hero = scene.spawn(Unit::at(at).with_attributes(Self::RUNNER).with_gaits(GAITS).with_grants(grants))?;
+        let hero =
+            scene.spawn(Unit::at(at).with_attributes(Self::RUNNER).with_gait_speeds(GAITS).with_grants(grants))?;
         scene.give_control(client, Role::Hero, hero)?;
         Ok(hero)
     }

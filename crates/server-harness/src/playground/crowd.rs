@@ -24,7 +24,7 @@ impl Crowd {
     pub(super) fn new(scene: &mut Scene<Grid>, director: &mut Director, count: u16) -> Result<Self, SceneError> {
         let mut bots = BTreeMap::new();
         for index in 0..u64::from(count) {
-            let unit = Unit::at(director.spot()).with_attributes(Director::RUNNER).with_gaits(GAITS);
+            let unit = Unit::at(director.spot()).with_attributes(Director::RUNNER).with_gait_speeds(GAITS);
             let (client, hero) =
                 (scene.connect()?, scene.spawn(unit.with_grants(Grants::athlete()).with_tag(BOT_TAG))?);
             scene.give_control(client, Role::Hero, hero)?;

@@ -1,5 +1,6 @@
 //! Where a server listens, and its limits.
 
+use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 
@@ -8,7 +9,7 @@ use move_net::TEXT_BYTES_MAX;
 use serde::Deserialize;
 
 /// The `[server]` table of a settings file.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
@@ -26,6 +27,16 @@ pub struct Settings {
     pub tick_ms: u32,
     /// What one client may cost.
     pub limits: Limits,
+}
+
+/// It does not show the token.
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Settings");
+        fields.field("listen", &self.listen).field("web", &self.web).field("metrics", &self.metrics);
+        fields.field("origins", &self.origins).field("tick_ms", &self.tick_ms).field("limits", &self.limits);
+        fields.finish_non_exhaustive()
+    }
 }
 
 impl Default for Settings {

@@ -21,6 +21,7 @@ pub use crate::play::Style;
 use session::Session;
 
 const READ_BYTES: usize = 64 << 10;
+const SPAN_MAX: Duration = Duration::from_secs(86_400);
 const STALL_WARNING_MS: u64 = 500;
 
 /// The flags of the link between a bot and its server, for `#[command(flatten)]`.
@@ -42,7 +43,7 @@ impl LinkFlags {
 }
 
 /// A run of bots.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Swarm {
     /// A server on loopback.
@@ -67,6 +68,18 @@ pub struct Swarm {
     pub tracks_others: bool,
     /// Print the tally to standard error now and then. Default false.
     pub shows_progress: bool,
+}
+
+/// It does not show the token.
+impl fmt::Debug for Swarm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { server, bots, duration, .. } = self;
+        f.debug_struct("Swarm")
+            .field("server", server)
+            .field("bots", bots)
+            .field("duration", duration)
+            .finish_non_exhaustive()
+    }
 }
 
 /// What the bots counted.
@@ -174,9 +187,13 @@ impl Swarm {
     /// Plays on the calling thread until the time is up. `grid` must be the server's.
     ///
     /// # Errors
-    /// If the server is not on loopback. What becomes of connections is in the tally.
+    /// If the server is not on loopback, or the duration, delay or jitter is over a day.
+    /// What becomes of connections is in the tally.
     pub fn run(&self, grid: &Grid, on_note: impl Fn(Note)) -> anyhow::Result<Tally> {
         ensure!(self.server.ip().is_loopback(), "bots play only on loopback, and {} is not", self.server);
+        for (name, span) in [("duration", self.duration), ("delay", self.delay), ("jitter", self.jitter)] {
+            ensure!(span <= SPAN_MAX, "the {name} is {span:?}, and at most a day is allowed");
+        }
         crate::raise_file_limit(self.bots.into());
         let (start, buffer) = (Instant::now(), RefCell::new(vec![0; READ_BYTES]));
         let (end, tally) = (start + self.duration, RefCell::default());
