@@ -30,7 +30,7 @@ impl<T: Terrain> Scene<T> {
         self.change(passenger, |mover, cx| mover.hold(cx, Hold::Carried, None))??;
         self.units.links[slot].carrier = Some(carrier.slot);
         self.units.seats.insert((carrier.slot, passenger.slot));
-        self.units.refresh(slot);
+        self.units.mark_changed(slot);
         Ok(())
     }
 

@@ -160,6 +160,8 @@ impl<T: Terrain> Scene<T> {
             };
             scene.clients.slots.push(client);
         }
+        // Nothing is due in a real save. In a doctored one, the wheel must be what wakes the unit.
+        scene.advance_to(saved.now);
         Ok(scene)
     }
 }

@@ -41,6 +41,11 @@ pub(crate) struct Units {
     wheel: Wheel,
 }
 
+#[inline]
+fn wake_of(mover: &Mover) -> Instant {
+    mover.next_replan().map_or(Instant::MAX, |(_, at)| at).min(mover.next_wake()).max(mover.now())
+}
+
 impl Units {
     pub(crate) fn new(now: Instant) -> Self {
         let (movers, links, free, owners, seats, lines, off_line, changed, restless) = Default::default();
@@ -110,7 +115,6 @@ impl Units {
         }
         (self.lines[slot], self.count) = (Line::default(), self.count - 1);
         [&mut self.off_line, &mut self.changed, &mut self.restless].into_iter().for_each(|bits| bits.set(slot, false));
-        self.wheel.schedule(slot, Instant::MAX);
         Some(mover)
     }
 
@@ -124,28 +128,35 @@ impl Units {
     ) -> Result<R, SceneError> {
         let mover = self.movers.get_mut(unit.slot as usize).and_then(Option::as_mut);
         let mover = mover.filter(|mover| mover.id() == unit).ok_or(SceneError::UnknownUnit(unit))?;
+        let scheduled = wake_of(mover);
         mover.advance_to(cx, now);
         let result = change(mover, cx);
-        self.refresh(unit.slot as usize);
+        // A flood of refused requests must not fill the wheel.
+        if wake_of(mover) != scheduled {
+            self.wheel.schedule(unit.slot as usize, wake_of(mover));
+        }
+        self.mark_changed(unit.slot as usize);
         Ok(result)
     }
 
-    pub(crate) fn refresh(&mut self, slot: usize) {
-        let Some(mover) = &self.movers[slot] else { return };
-        self.off_line.set(slot, true);
-        self.changed.set(slot, true);
-        self.restless.set(slot, true);
-        let replan = mover.next_replan().map_or(Instant::MAX, |(_, at)| at);
-        self.wheel.schedule(slot, mover.next_wake().min(replan).max(mover.now()));
+    fn refresh(&mut self, slot: usize) {
+        self.wheel.schedule(slot, self.movers[slot].as_ref().map_or(Instant::MAX, wake_of));
+        self.mark_changed(slot);
+    }
+
+    pub(crate) fn mark_changed(&mut self, slot: usize) {
+        [&mut self.off_line, &mut self.changed, &mut self.restless].into_iter().for_each(|bits| bits.set(slot, true));
     }
 
     /// Wakes every unit that is due by `to`, in order of instant, then slot.
     pub(crate) fn advance_to(&mut self, cx: &mut Context<'_>, to: Instant) {
-        while let Some((slot, at)) = self.wheel.pop(to) {
+        while let Some((slot, at)) =
+            self.wheel.pop(to, &|slot| self.movers[slot].as_ref().map_or(Instant::MAX, wake_of))
+        {
             if self.wheel.starts_batch() {
                 self.read_ahead(self.wheel.batch());
             }
-            let Some(mover) = &mut self.movers[slot] else { continue };
+            let Some(mover) = self.movers[slot].as_mut().filter(|mover| wake_of(mover) == at) else { continue };
             let edition = mover.edition();
             mover.advance_to(cx, at);
             if mover.edition() != edition || mover.next_replan().is_some() || mover.has_notice() {

@@ -24,10 +24,10 @@ struct Chunk {
     next: u32,
 }
 
-/// A key is not removed when its unit is rescheduled. It is skipped when its bucket comes up, within one turn.
+/// It keeps no instant by slot, so a key is not removed when its unit is rescheduled: the caller skips it when it comes
+/// up, within one turn.
 #[derive(Debug, Clone)]
 pub(crate) struct Wheel {
-    wakes: Vec<Instant>,
     /// The bucket that is being served.
     current: i64,
     /// Its keys, sorted, and how many of them are served.
@@ -59,7 +59,6 @@ impl Wheel {
         let mut filled_buckets = Bits::default();
         filled_buckets.grow(BUCKETS as usize);
         Self {
-            wakes: Vec::new(),
             current: bucket_of(now),
             due: Vec::new(),
             served: 0,
@@ -75,21 +74,16 @@ impl Wheel {
     }
 
     pub(crate) fn grow(&mut self, slots: usize) {
-        self.wakes.resize(slots, Instant::MAX);
         self.far.grow(slots);
     }
 
-    /// Replaces the slot's wake-up. `at` must not be before the last limit given to [`pop`](Self::pop), unless that
+    /// Adds a wake-up, unless it is never. `at` must not be before the last limit given to [`pop`](Self::pop), unless that
     /// call is still being followed up.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn schedule(&mut self, slot: usize, at: Instant) {
-        if std::mem::replace(&mut self.wakes[slot], at) != at && at < Instant::MAX {
-            self.insert(slot, at);
+        if at == Instant::MAX {
+            return;
         }
-    }
-
-    #[inline]
-    fn insert(&mut self, slot: usize, at: Instant) {
         let (bucket, key) = (bucket_of(at), ((at.as_micros() & ((1 << BUCKET_BITS) - 1)) as Key) << 32 | slot as Key);
         if bucket == self.current {
             self.late.push(Reverse(key));
@@ -123,13 +117,13 @@ impl Wheel {
         }
     }
 
-    /// Takes the next wake-up that is due by `limit`.
+    /// Takes the next wake-up that is due by `limit`. `wake_of` gives the present wake-up of a slot.
     #[inline]
-    pub(crate) fn pop(&mut self, limit: Instant) -> Option<(usize, Instant)> {
+    pub(crate) fn pop(&mut self, limit: Instant, wake_of: &impl Fn(usize) -> Instant) -> Option<(usize, Instant)> {
         loop {
             let (sorted, late) = (self.due.get(self.served).copied(), self.late.peek().map(|key| key.0));
             let Some(key) = sorted.filter(|&sorted| late.is_none_or(|late| sorted <= late)).or(late) else {
-                self.turn(bucket_of(limit))?;
+                self.turn(bucket_of(limit), wake_of)?;
                 continue;
             };
             let (slot, at) =
@@ -142,10 +136,7 @@ impl Wheel {
             } else {
                 self.late.pop();
             }
-            if self.wakes[slot] == at {
-                self.wakes[slot] = Instant::MAX;
-                return Some((slot, at));
-            }
+            return Some((slot, at));
         }
     }
 
@@ -167,7 +158,7 @@ impl Wheel {
 
     /// Moves on to the next bucket that may hold anything, but not past `last`. `None` if it is there already.
     #[inline(never)]
-    fn turn(&mut self, last: i64) -> Option<()> {
+    fn turn(&mut self, last: i64, wake_of: &dyn Fn(usize) -> Instant) -> Option<()> {
         if self.current >= last {
             return None;
         }
@@ -189,20 +180,18 @@ impl Wheel {
         self.filled_buckets.set(place, false);
         self.due.sort_unstable();
         if self.current >= fetch {
-            self.fetch_far();
+            self.fetch_far(wake_of);
         }
         Some(())
     }
 
-    fn fetch_far(&mut self) {
+    fn fetch_far(&mut self, wake_of: &dyn Fn(usize) -> Instant) {
         self.first_far = i64::MAX;
         let mut from = 0;
         while let Some(slot) = self.far.next(from) {
             self.far.set(slot, false);
             // A slot that has been rescheduled nearer gets a second key, which is skipped like any other.
-            if self.wakes[slot] < Instant::MAX {
-                self.insert(slot, self.wakes[slot]);
-            }
+            self.schedule(slot, wake_of(slot));
             from = slot + 1;
         }
     }
@@ -229,7 +218,9 @@ mod tests {
             let limit = Instant::from_micros(now);
             loop {
                 let first = model.iter().copied().zip(0..).min().filter(|&(at, _)| at <= limit);
-                assert_eq!(wheel.pop(limit), first.map(|(at, slot)| (slot, at)));
+                let live =
+                    std::iter::from_fn(|| wheel.pop(limit, &|slot| model[slot])).find(|&(slot, at)| model[slot] == at);
+                assert_eq!(live, first.map(|(at, slot)| (slot, at)));
                 let Some((_, slot)) = first else { break };
                 (model[slot], popped) = (Instant::MAX, popped + 1);
             }
