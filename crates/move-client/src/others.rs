@@ -53,8 +53,8 @@ struct Other {
     tag: u32,
     look: Look,
     told: Told,
-    /// With a delay, what holds until the last movement starts.
-    before: Option<(Told, Instant)>,
+    /// With a delay, what is shown until the last movement starts.
+    before: Option<(Told, Blend, Instant)>,
     blend: Blend,
 }
 
@@ -68,30 +68,23 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Other {
-    fn unblended(&self, at: Instant) -> Pose {
-        let told = self.before.as_ref().filter(|&&(_, until)| at < until).map_or(&self.told, |(before, _)| before);
-        told.pose(at, self.unit, self.tag, self.look)
-    }
-
     fn pose(&self, frame: Frame<'_>) -> Pose {
-        self.blend.apply(self.unblended(frame.shown), frame.now)
+        let (told, blend) = match &self.before {
+            Some((told, blend, until)) if frame.shown < *until => (told, blend),
+            _ => (&self.told, &self.blend),
+        };
+        blend.apply(told.pose(frame.shown, self.unit, self.tag, self.look), frame.now)
     }
 
     fn change(&mut self, sighting: &Sighting, sent: Instant, frame: Frame<'_>) {
         // The two meet when the new one takes over, which with a delay is still to come.
-        let (is_delayed, at) = (frame.shown < sent, frame.shown.max(sent));
-        let old = if is_delayed { self.told.pose(at, self.unit, self.tag, self.look) } else { self.pose(frame) };
-        self.before = is_delayed.then(|| (self.told.clone(), sent));
+        let meeting = Frame { now: frame.now + sent.since(frame.shown), shown: frame.shown.max(sent), ..frame };
+        let old = self.pose(meeting);
+        self.before = (frame.shown < sent).then(|| (self.told.clone(), self.blend, sent));
         self.told.replace(&sighting.movement);
         self.look = sighting.look;
-        let truth = Pose { flight: self.told.flight, ..self.unblended(at) };
-        self.blend = Blend::between(
-            &old,
-            &truth,
-            frame.now + at.since(frame.shown),
-            frame.settings.blend_others,
-            frame.settings,
-        );
+        let truth = Pose { flight: self.told.flight, ..self.told.pose(meeting.shown, self.unit, self.tag, self.look) };
+        self.blend = Blend::between(&old, &truth, meeting.now, frame.settings.blend_others, frame.settings);
     }
 }
 

@@ -53,8 +53,7 @@ impl Blend {
 
     pub(crate) fn apply(&self, mut pose: Pose, now: Instant) -> Pose {
         let left = self.span.saturating_sub(now.since(self.start)).as_micros();
-        // It starts in the future while a delayed movement has yet to take over.
-        if left > 0 && self.start <= now {
+        if left > 0 {
             let share = Fixed::from_bits(((left << Fixed::FRAC_NBITS) / self.span.as_micros()) as i64);
             let (share, Point { x, y, z }) = (share * share, self.offset);
             pose.position = pose.position + Point { x: x * share, y: y * share, z: z * share };

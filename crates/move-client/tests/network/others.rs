@@ -58,3 +58,24 @@ fn an_action_keeps_a_node_on_a_unit() {
     runner.advance(ms(500), &mut nodes).unwrap();
     assert_eq!(nodes, [450.0]);
 }
+
+#[test]
+fn an_update_that_follows_at_once_does_not_cut_the_blend_short() {
+    let (mut client, unit) = (move_client::Client::new(OpenGround, move_client::Settings::default()), UnitId::new(3));
+    let mut shown = 0;
+    for millis in 0..400 {
+        client.advance_to(Instant::from_millis(millis));
+        let (mut update, mut sighting) = (Update::default(), Sighting::default());
+        (update.now, sighting.unit, sighting.movement.from) = (client.now(), unit, [millis.min(100) as i32, 0, 0]);
+        match millis {
+            0 => update.entered.push(sighting),
+            100 | 150 => update.changed.push(sighting),
+            _ => {}
+        }
+        client.handle_update(&update);
+        let x = client.pose(unit).unwrap().position.round()[0];
+        assert!((0..=3).contains(&(x - shown)), "from {shown} to {x} at {millis} ms");
+        shown = x;
+    }
+    assert_eq!(shown, 100);
+}
