@@ -2,15 +2,6 @@ use move_core::*;
 
 use crate::rig::*;
 
-/// A player that has rested for 10 s, so that its credit is full and no reset is recent.
-fn rested(rules: Rules) -> Rig {
-    with(Rig::player(rules), |rig| _ = rig.until(10_000))
-}
-
-fn progress(x: i32) -> Request {
-    with(Request::default(), |request| (request.position, request.progress) = (xz(x, 0), true))
-}
-
 #[test]
 fn the_checks_come_in_order_and_only_the_last_two_pull_back() {
     let mut rig = rested(Rules::default()).wall([500, -50, 600, 50]);
@@ -258,4 +249,87 @@ fn rules_are_checked_and_can_change_at_run_time() {
     assert_eq!(Rig::runner().mover.set_rules(Rules::default()), Err(MoveError::NoClient));
     let presets: Vec<_> = Rules::PRESETS.iter().filter_map(|name| Rules::preset(name)).collect();
     assert_eq!(presets, [Rules::strict(), Rules::default(), Rules::mobile(), Rules::classic()]);
+}
+
+#[test]
+fn a_pull_back_stops_the_unit_where_it_is() {
+    let mut rig = rested(Rules::default());
+    rig.run(0, 9000).unwrap();
+    assert_eq!(code(rig.until(11_000).run(8000, 9000)), "too_fast");
+    assert_eq!((rig.until(12_000).x(), rig.stops()), (600.into(), vec![StopReason::PulledBack]));
+}
+
+#[test]
+fn only_the_last_sixteen_refusals_wait_for_the_client() {
+    let mut rig = rested(Rules::default());
+    (0..20).for_each(|_| _ = rig.ask(Request::stop(xz(0, 0))));
+    assert!(rig.mover.has_notice());
+    assert_eq!((rig.notices().len(), rig.mover.has_notice()), (16, false));
+}
+
+#[test]
+fn a_report_is_no_leave_to_set_off_without_a_state() {
+    let mut rig = rested(Rules::default());
+    assert_eq!(code(rig.ask(with(progress(0), |request| request.path.push(xz(900, 0))))), "state_missing");
+    assert_eq!(code(rig.ask(Request::default())), "state_missing");
+}
+
+#[test]
+fn a_status_gives_no_speed_for_a_gait_that_would_keep_the_last() {
+    let mut rig = rested(Rules::default());
+    rig.modify(1, Modifier::percent(-200), None);
+    assert!(rig.mover.has_notice());
+    let speeds: Vec<_> = rig.status().unwrap().gaits.iter().filter_map(|pace| Some((pace.gait, pace.speed?))).collect();
+    assert_eq!(speeds, [(Gait::default(), 600)]);
+}
+
+#[test]
+fn classic_with_only_the_ends_checked_lets_a_middle_point_be_in_a_wall() {
+    let classic = with(Classic::default(), |classic| classic.ends_only = true);
+    let rig = rested(with(Rules::default(), |rules| rules.classic = Some(classic))).wall([100, -50, 200, 50]);
+    let outcome = |xs: [i32; 2]| code(rig.clone().ask(Request::run(xz(0, 0), &xs.map(|x| xz(x, 0)))));
+    assert_eq!([[150, 900], [900, 150]].map(outcome), ["ok", "blocked"]);
+}
+
+#[test]
+fn the_way_to_a_claim_round_a_corner_touches_no_wall() {
+    for (wall, claim, to) in [([1, -2, 900, 900], xz(4, -4), xz(600, -4)), ([-2, 1, 900, 900], xz(-4, 4), xz(-4, 600))]
+    {
+        let mut rig = rested(Rules::default()).wall(wall);
+        rig.ask(Request::run(claim, &[to])).unwrap();
+        for millis in 10_000..11_200 {
+            let position = rig.until(millis).mover.position();
+            assert!(rig.field.is_clear(position, position, Passage::Land), "{position}");
+        }
+        assert_eq!(rig.mover.position().round(), to);
+    }
+}
+
+#[test]
+fn where_a_path_passes_twice_a_new_move_starts_from_the_earlier_pass_unless_the_later_is_nearer() {
+    let credit_after = |back: i32, claim: i32| {
+        let mut rig = rested(Rules::default());
+        rig.ask(Request::run(xz(0, 0), &[xz(600, 0), xz(600, back), xz(0, back)])).unwrap();
+        rig.ask(Request::stop(xz(300, claim))).unwrap();
+        rig.mover.credit().unwrap()
+    };
+    assert_eq!(
+        [(0, 0), (1, 1), (6, 3), (6, 6)].map(|(back, claim)| credit_after(back, claim)),
+        [2500, 2500, 2500, 1490].map(ms)
+    );
+}
+
+#[test]
+fn a_report_is_of_the_pass_that_is_due_unless_another_is_nearer() {
+    let arrives_on_time = |back: i32, claim: i32| {
+        let mut rig = rested(Rules::default());
+        rig.ask(Request::run(xz(0, 0), &[xz(600, 0), xz(600, back), xz(0, back)])).unwrap();
+        rig.until(11_400).modify(1, Modifier::default(), None);
+        rig.ask(with(progress(300), |request| request.position[2] = claim)).unwrap();
+        rig.until(12_100).mover.position().round()[0] == 0
+    };
+    assert_eq!(
+        [(0, 0), (1, 0), (6, 3), (6, 0)].map(|(back, claim)| arrives_on_time(back, claim)),
+        [true, true, true, false]
+    );
 }

@@ -2,27 +2,12 @@ use move_core::*;
 
 use crate::rig::*;
 
-fn run_as(parts: impl Into<GaitParts>) -> Request {
-    with(Request::run(xz(0, 0), &[xz(9000, 0)]), |request| request.gait = Gait::default().with(parts).into())
-}
-
 fn gait_changes(rig: &Rig) -> Vec<i64> {
     rig.times(|kind| matches!(kind, EventKind::GaitChanged { .. })).iter().map(|micros| micros / 1000).collect()
 }
 
 fn flip(rig: &mut Rig, count: usize) -> Vec<Result<Verdict, MoveError>> {
     [State::Walk, State::Run].into_iter().cycle().take(count).map(|state| rig.ask(run_as(state))).collect()
-}
-
-fn jump(from: i32, to: i32, millis: u64) -> Request {
-    with(Request::default(), |request| {
-        (request.position, request.jump) = (xz(from, 0), Some(JumpRequest::new(xz(to, 0), ms(millis), 100)));
-    })
-}
-
-fn jumper() -> Rig {
-    let rig = Rig::new(Attributes::from_speed(600).with_ramps(1200, 0)).granted(Grants::athlete());
-    with(rig.controlled(Rules::default()), |rig| _ = rig.until(10_000))
 }
 
 #[test]
@@ -95,64 +80,4 @@ fn near_block_runs_on_the_spot() {
     assert_eq!((rig.until(1000).x(), rig.mover.look().near_block), (0.into(), true));
     rig.ask(Request::stop(xz(0, 0))).unwrap();
     assert!(!rig.mover.look().near_block);
-}
-
-#[test]
-fn a_clients_jump_keeps_to_its_limits_and_to_walls() {
-    let high = with(jump(0, 100, 500), |request| request.jump.as_mut().unwrap().height = 201);
-    for request in [jump(0, 601, 1000), jump(0, 100, 1001), high] {
-        assert_eq!(code(jumper().ask(request)), "jump_beyond_limits");
-    }
-    assert_eq!(code(jumper().ask(jump(0, 600, 1000))), "ok");
-    assert_eq!(code(Rig::player(Rules::default()).ask(jump(0, 1, 100))), "jump_beyond_limits");
-    assert_eq!(code(jumper().wall([50, -9, 60, 9]).ask(jump(0, 100, 500))), "blocked");
-}
-
-#[test]
-fn jumping_is_never_faster_than_running_and_is_paid_for() {
-    let mut rig = jumper();
-    rig.ask(jump(0, 600, 10)).unwrap();
-    assert_eq!((rig.mover.arrival(), code(rig.until(10_500).run(300, 900))), (Some(at(11_000)), "jump_in_progress"));
-    rig.until(11_000).run(600, 9000).unwrap();
-    rig.run(600 + 1650, 9000).unwrap();
-    assert!(rig.mover.credit() <= Some(ms(2)));
-}
-
-#[test]
-fn a_move_from_the_landing_point_waits_and_resumes_only_the_speed_seen() {
-    let mut rig = jumper();
-    rig.run(0, 9000).unwrap();
-    rig.until(10_200).ask(jump(24, 144, 500)).unwrap();
-    let resumed = with(Request::run(xz(144, 0), &[xz(9000, 0)]), |request| request.resume_speed = Some(600));
-    assert_eq!(rig.until(10_600).ask(resumed), Ok(Verdict::Waiting));
-    assert_near(rig.until(10_700).speed(), 240.0, 0.01);
-}
-
-#[test]
-fn after_a_stall_the_body_runs_to_the_take_off_point_first() {
-    let mut rig = jumper();
-    rig.run(0, 9000).and(rig.ask(jump(350, 650, 500))).unwrap();
-    assert_eq!(rig.run(650, 1200), Ok(Verdict::Waiting));
-    assert_eq!(rig.until(20_000).times(|kind| *kind == EventKind::MoveAccepted { mode: Mode::Jump }).len(), 1);
-    assert_eq!((rig.mover.position(), rig.correction()), (Point::new(1200, 0, 0), None));
-}
-
-#[test]
-fn a_move_that_comes_just_before_a_knockback_ends_waits_for_it() {
-    let mut rig = jumper();
-    rig.special(Special::knockback(xz(-1, 0), 300, ms(1000))).unwrap();
-    assert_eq!(
-        (code(rig.until(10_749).run(300, 0)), rig.until(10_750).run(300, 0)),
-        ("special_in_progress", Ok(Verdict::Waiting))
-    );
-    assert_eq!(rig.until(13_000).x(), 0);
-}
-
-#[test]
-fn a_body_that_a_stall_took_past_the_take_off_point_does_not_go_back_to_jump() {
-    let mut rig = jumper();
-    rig.run(0, 9000).unwrap();
-    rig.until(13_250).ask(jump(600, 960, 600)).unwrap();
-    assert_eq!(rig.run(960, 9000).and(rig.run(1650, 9000)), Ok(Verdict::Applied));
-    assert!(rig.until(13_500).x() >= 1800 && rig.mover.mode() == Mode::Normal);
 }

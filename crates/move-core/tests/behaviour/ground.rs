@@ -2,18 +2,6 @@ use move_core::*;
 
 use crate::rig::*;
 
-/// A player with a lake from x = 600 to 1800.
-fn by_the_lake(grants: Grants) -> Rig {
-    let mut rig = Rig::runner().granted(grants).controlled(Rules::default());
-    rig.field.water.push([600, -900, 1800, 900]);
-    rig.until(10_000);
-    rig
-}
-
-fn swim(from: i32, to: i32) -> Request {
-    with(Request::run(xz(from, 0), &[xz(to, 0)]), |request| request.gait.attitude = Some(Attitude::Swim))
-}
-
 #[test]
 fn water_is_closed_without_leave_but_not_to_the_host() {
     assert_eq!(code(by_the_lake(Grants::default()).run(0, 900)), "blocked");
@@ -64,4 +52,45 @@ fn a_point_is_never_rounded_onto_a_wall() {
     let field = Field { walls: vec![[100, -50, 200, 50]], ..Field::default() };
     let near = Point { x: Fixed::lit("99.7"), y: Fixed::ZERO, z: Fixed::lit("-2.6") };
     assert_eq!((near.round(), near.round_on(&field, Passage::Land)), (xz(100, -3), xz(99, -3)));
+}
+
+fn in_the_lake(mut rig: Rig, x: i32) -> Rig {
+    rig.host(|mover, cx| mover.teleport(cx, xz(x, 0))).unwrap();
+    with(rig, |rig| _ = rig.until(20_000))
+}
+
+#[test]
+fn a_unit_in_water_may_stop_as_it_is_but_not_take_the_wrong_attitude() {
+    let turn = |attitude: Attitude| {
+        with(Request::stop(xz(900, 0)), |it| (it.facing, it.gait.attitude) = (Some(Heading(5)), Some(attitude)))
+    };
+    let mut rig = in_the_lake(by_the_lake(Grants::athlete()), 900);
+    let outcomes = [Attitude::Stand, Attitude::Swim, Attitude::Stand].map(|attitude| code(rig.ask(turn(attitude))));
+    assert_eq!(outcomes, ["ok", "ok", "wrong_ground"]);
+}
+
+#[test]
+fn a_rider_that_was_put_in_water_rides_out() {
+    let (mut rig, horse) = (by_the_lake(Grants::athlete()), with(Mount::ride(1), |mount| mount.speeds = None));
+    rig.host(|mover, cx| mover.set_gait(cx, Attitude::Ride, true));
+    let mut mounted = by_the_lake(Grants::athlete());
+    mounted.host(|mover, cx| mover.mount(cx, &SpeedTable::new(), horse)).unwrap();
+    for mut rig in [rig, mounted].map(|rig| in_the_lake(rig, 900)) {
+        rig.run(900, 3000).unwrap();
+        assert_eq!(rig.until(30_000).x(), 3000);
+    }
+}
+
+#[test]
+fn the_claim_decides_the_attitude_where_it_is_just_over_the_waterline() {
+    let mut rig = in_the_lake(by_the_lake(Grants::athlete()), 595);
+    assert_eq!([code(rig.clone().ask(swim(601, 0))), code(rig.ask(swim(599, 0)))], ["ok", "wrong_ground"]);
+}
+
+#[test]
+fn a_swimmer_cuts_corners_through_water_only() {
+    let mut rig = in_the_lake(by_the_lake(Grants::athlete()), 900);
+    rig.ask(with(swim(900, 1500), |request| request.path.push(xz(1500, 800)))).unwrap();
+    rig.ask(Request::run(xz(1500, 600), &[xz(1500, 800)])).unwrap();
+    assert_eq!(rig.mover.path().next(), Some(Point::new(1500, 0, 750)));
 }

@@ -2,9 +2,13 @@
 
 mod catching_up;
 mod claims;
+mod credit;
 mod gaits;
+mod grace;
 mod ground;
 mod habits;
+mod jumps;
+mod leading;
 mod modes;
 mod motion;
 mod rig;

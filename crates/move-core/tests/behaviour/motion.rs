@@ -167,3 +167,83 @@ fn a_unit_goes_on_under_another_clock() {
     moved.mover.transfer(UnitId::new(9), at(-999_900));
     assert_eq!(moved.until(-997_000).mover.position(), rig.until(3000).mover.position());
 }
+
+#[test]
+fn a_motion_that_is_over_has_no_speed_and_is_told_as_a_rest() {
+    let [mut walker, mut dasher] = [Rig::new(Attributes::from_speed(600).with_ramps(1200, 0)), Rig::runner()];
+    walker.walk(Move::to(xz(450, 0))).and(dasher.special(Special::charge(xz(450, 0), 0, ms(1000)))).unwrap();
+    for rig in [&mut walker, &mut dasher] {
+        let mut movement = Movement::default();
+        rig.until(999).mover.tell_movement(&mut movement);
+        assert_ne!(movement.course, Course::Rest);
+        for millis in [1000, 1500] {
+            let mover = &rig.until(millis).mover;
+            let state = (mover.speed_at(at(millis)), mover.velocity_at(at(millis)), mover.distance_left_at(at(millis)));
+            assert_eq!(state, (Fixed::ZERO, Point::ZERO, Fixed::ZERO));
+            mover.tell_movement(&mut movement);
+            assert_eq!((&movement.course, movement.from), (&Course::Rest, xz(450, 0)));
+            assert!(mover.line().unwrap().is_at_rest());
+            let again = with(walker_from(rig), |rig| rig.walk(Move::to(xz(900, 0))).unwrap());
+            assert_eq!(again.speed(), 0);
+        }
+    }
+}
+
+/// A copy that ramps, so that any speed that it starts with shows.
+fn walker_from(rig: &Rig) -> Rig {
+    with(rig.clone(), |rig| rig.host(|mover, cx| mover.set_attributes(cx, ramped().mover.attributes())))
+}
+
+#[test]
+fn a_speed_change_in_mid_path_still_brakes_to_the_last_point_and_none_counts_once_braking() {
+    let mut rig = Rig::new(Attributes::from_speed(600).with_ramps(0, 600));
+    rig.walk(Move::to(xz(2400, 0)).brake()).unwrap();
+    rig.until(1000).modify(1, Modifier::percent(100), None);
+    let edition = rig.until(2000).mover.edition();
+    rig.modify(1, Modifier::percent(-90), None);
+    assert_eq!((rig.mover.edition(), rig.until(9000).arrivals()), (edition, vec![3_500_000]));
+}
+
+#[test]
+fn cruising_ends_at_the_first_whole_microsecond_of_braking() {
+    for (speed, micros) in [(600, 1_166_667), (500, 1_583_334), (200, 4_833_334), (300, 3_083_334)] {
+        let mut rig = Rig::new(Attributes::from_speed(speed).with_ramps(0, 600));
+        rig.walk(Move::to(xz(1000, 0)).brake()).unwrap();
+        assert_eq!(rig.mover.next_wake().as_micros(), micros);
+    }
+    let mut rig = Rig::new(Attributes::from_speed(600).with_ramps(0, 600));
+    rig.walk(Move::to(xz(900, 0)).brake()).unwrap();
+    assert_eq!(rig.mover.next_wake(), at(1000));
+}
+
+#[test]
+fn a_waypoint_is_reached_on_time_while_slowing_and_after() {
+    let mut rig = Rig::new(Attributes::from_speed(600).with_ramps(0, 600));
+    rig.walk(Move::along([xz(120, 0), xz(525, 0)])).unwrap();
+    rig.modify(1, Modifier::percent(-50), None);
+    assert_eq!(rig.until(9000).times(|kind| matches!(kind, EventKind::WaypointReached { .. })), [225_403, 1_500_000]);
+}
+
+#[test]
+fn a_flights_velocity_is_the_slope_of_its_position() {
+    let mut rig = Rig::runner();
+    rig.host(|mover, cx| mover.teleport(cx, [100, 0, 50])).unwrap();
+    rig.special(Special::leap([900, 70, -300], ms(1000), 150).ease(Easing::InOut)).unwrap();
+    for millis in [200, 800] {
+        let [before, after] = [millis - 1, millis + 1].map(|millis| rig.mover.position_at(at(millis)).to_f64());
+        let velocity = rig.mover.velocity_at(at(millis)).to_f64();
+        (0..3).for_each(|axis| assert_near(velocity[axis], (after[axis] - before[axis]) * 500.0, 0.1));
+    }
+}
+
+#[test]
+fn a_trajectory_that_is_replaced_keeps_its_facing_where_the_new_one_has_none() {
+    let (mut rig, mut movement) = (Rig::runner(), Movement::default());
+    rig.walk(Move::to(xz(300, 0))).unwrap();
+    rig.mover.tell_movement(&mut movement);
+    let mut told = Trajectory::new(&movement);
+    rig.until(1000).host(|mover, cx| mover.jump(cx, Jump::new(xz(300, 0), ms(1000), 100))).unwrap();
+    rig.mover.tell_movement(&mut movement);
+    told.replace(&movement);
+    assert_eq!((told.position_at(at(1500)), told.facing_at(at(1500))), (Point::new(300, 100, 0), Heading(16_384)));
+}

@@ -195,3 +195,43 @@ pub(crate) fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
 pub(crate) fn code<T>(outcome: Result<T, MoveError>) -> &'static str {
     outcome.map_or_else(|error| error.code().name(), |_| "ok")
 }
+
+/// A player that has rested for 10 s, so that its credit is full and no reset is recent.
+pub(crate) fn rested(rules: Rules) -> Rig {
+    with(Rig::player(rules), |rig| _ = rig.until(10_000))
+}
+
+pub(crate) fn progress(x: i32) -> Request {
+    with(Request::default(), |request| (request.position, request.progress) = (xz(x, 0), true))
+}
+
+pub(crate) fn run_as(parts: impl Into<GaitParts>) -> Request {
+    with(Request::run(xz(0, 0), &[xz(9000, 0)]), |request| request.gait = Gait::default().with(parts).into())
+}
+
+pub(crate) fn jump(from: i32, to: i32, millis: u64) -> Request {
+    with(Request::default(), |request| {
+        (request.position, request.jump) = (xz(from, 0), Some(JumpRequest::new(xz(to, 0), ms(millis), 100)));
+    })
+}
+
+pub(crate) fn jumper() -> Rig {
+    let rig = Rig::new(Attributes::from_speed(600).with_ramps(1200, 0)).granted(Grants::athlete());
+    with(rig.controlled(Rules::default()), |rig| _ = rig.until(10_000))
+}
+
+/// A player with a lake from x = 600 to 1800.
+pub(crate) fn by_the_lake(grants: Grants) -> Rig {
+    let mut rig = Rig::runner().granted(grants).controlled(Rules::default());
+    rig.field.water.push([600, -900, 1800, 900]);
+    rig.until(10_000);
+    rig
+}
+
+pub(crate) fn swim(from: i32, to: i32) -> Request {
+    with(Request::run(xz(from, 0), &[xz(to, 0)]), |request| request.gait.attitude = Some(Attitude::Swim))
+}
+
+pub(crate) fn observing() -> Rules {
+    with(Rules::default(), |rules| rules.observe_only = true)
+}

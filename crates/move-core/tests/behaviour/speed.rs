@@ -75,6 +75,7 @@ fn two_casters_slows_coexist_and_a_new_table_applies_at_once() {
         rig.host(|mover, cx| mover.add_effect(cx, caster, &table, 20, None)).unwrap();
     }
     assert_eq!(rig.mover.pace().speed, 360);
+    assert_eq!(rig.mover.effects().iter().map(Effect::id).collect::<Vec<_>>(), [1, 20, 20].map(Some));
     assert_eq!(rig.host(|mover, cx| mover.add_effect(cx, 3, &table, 99, None)), Err(SpeedError::UnknownId { id: 99 }));
     assert_eq!(rig.host(|mover, cx| mover.reload_table(cx, &SpeedTable::new())), Err(SpeedError::UnknownId { id: 1 }));
     table.add_row(20, Modifier::percent(-5)).unwrap();
