@@ -38,7 +38,7 @@ fn the_cap_comes_down_by_the_units_own_ramp() {
     assert_eq!(rig.until(10_500).mover.legal_speed(), 450);
     rig.run(1500, 9000).unwrap();
     let from = rig.x();
-    assert_near(rig.until(20_500).x() - from, 3770.0, 20.0);
+    assert_near(rig.until(20_500).x() - from, 3773.0, 3.0);
 }
 
 #[test]
@@ -187,4 +187,26 @@ fn a_client_may_be_only_so_many_corners_ahead_unless_observing() {
         let refusal = outcomes.enumerate().find_map(|(piece, outcome)| Some((piece, outcome.err()?)));
         assert_eq!(refusal, (accepted < 10).then_some((accepted, MoveError::Backlog { limit: 256 })));
     }
+}
+
+#[test]
+fn without_the_ramp_the_cap_comes_down_at_once() {
+    let mut rig = rested_with(Attributes::from_speed(600).with_ramps(0, 300));
+    rig.ask(with(run_as(State::Run), |request| request.accelerate = false)).unwrap();
+    rig.modify(1, Modifier::percent(-50), None);
+    assert_eq!(rig.mover.legal_speed(), 300);
+}
+
+#[test]
+fn the_body_catches_up_on_a_very_long_path_and_wakes_when_it_has() {
+    let mut rig = rested_with(Attributes::from_speed(600));
+    rig.run(0, 9000).and(rig.run(150, 900_000_000)).unwrap();
+    assert_eq!((rig.until(10_500).speed(), rig.mover.next_wake()), (750.into(), at(11_000)));
+}
+
+#[test]
+fn classic_never_catches_up_but_ramps_on_its_way_to_the_claim() {
+    let mut rig = Rig::new(Attributes::from_speed(600).with_ramps(600, 0)).controlled(Rules::classic());
+    rig.until(10_000).run(300, 9000).unwrap();
+    assert_eq!(rig.until(10_500).x(), 75);
 }

@@ -85,3 +85,11 @@ fn a_rider_may_change_its_state_but_not_get_off() {
     let ambling = with(run_as(Attitude::Ride), |request| request.gait.state = Some(State::Walk));
     assert_eq!([code(rig.until(16_000).ask(ambling)), code(rig.ask(run_as(State::Run)))], ["ok", "gait_not_granted"]);
 }
+
+#[test]
+fn a_client_answers_only_for_the_parts_of_the_gait_that_it_gives() {
+    let mut rig = rested(Rules::default());
+    rig.host(|mover, cx| mover.set_gait(cx, Attitude::Ride, true));
+    rig.ask(with(run_as(State::Run), |request| request.gait = State::Walk.into())).unwrap();
+    assert_eq!(rig.mover.gait(), Gait::default().with(State::Walk));
+}

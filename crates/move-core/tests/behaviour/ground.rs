@@ -65,6 +65,7 @@ fn a_unit_in_water_may_stop_as_it_is_but_not_take_the_wrong_attitude() {
         with(Request::stop(xz(900, 0)), |it| (it.facing, it.gait.attitude) = (Some(Heading(5)), Some(attitude)))
     };
     let mut rig = in_the_lake(by_the_lake(Grants::athlete()), 900);
+    assert_eq!(code(rig.ask(with(progress(900), |request| request.pass_through = Some(1)))), "ok");
     let outcomes = [Attitude::Stand, Attitude::Swim, Attitude::Stand].map(|attitude| code(rig.ask(turn(attitude))));
     assert_eq!(outcomes, ["ok", "ok", "wrong_ground"]);
 }

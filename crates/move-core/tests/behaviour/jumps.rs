@@ -114,12 +114,12 @@ fn a_jump_is_walked_if_the_body_is_past_it_or_far_short_of_it() {
 
 #[test]
 fn time_in_the_air_earns_nothing_and_a_slow_then_costs_nothing() {
-    for (to, slow) in [(0, 0), (600, 0), (600, -90)] {
+    for (to, slow) in [(0, 0), (300, 0), (300, -90)] {
         let mut rig = Rig::runner().granted(Grants::athlete()).controlled(Rules::default());
-        rig.ask(jump(0, to, 1000)).unwrap();
+        rig.ask(jump(0, to, 500)).unwrap();
         rig.modify(1, Modifier::percent(slow), None);
-        rig.until(1000).run(to, 9000).unwrap();
-        assert_eq!(rig.mover.credit(), Some(ms(251)), "to {to} under {slow}%");
+        rig.until(500).run(to, 9000).unwrap();
+        assert_eq!(rig.mover.credit(), Some(ms(250) + ms(1) / 2), "to {to} under {slow}%");
     }
 }
 

@@ -165,6 +165,7 @@ fn a_unit_goes_on_under_another_clock() {
     rig.modify(1, Modifier::percent(-50), Some(2000));
     let mut moved = rig.until(100).clone();
     moved.mover.transfer(UnitId::new(9), at(-999_900));
+    assert_eq!(moved.mover.position_at(at(-997_000)), rig.mover.position_at(at(3000)));
     assert_eq!(moved.until(-997_000).mover.position(), rig.until(3000).mover.position());
 }
 
