@@ -135,8 +135,7 @@ fn build(targets: &[&Target]) -> anyhow::Result<PathBuf> {
     command.args(["--release", "--target", host.trim(), "--message-format", "json-render-diagnostics"]);
     command.args(targets.iter().flat_map(|target| ["--bin", target.name]));
     command.env("RUSTFLAGS", RUSTFLAGS).env_remove("CARGO_ENCODED_RUSTFLAGS");
-    let messages =
-        shell::read(&mut command).context("cannot build the fuzz targets; libFuzzer needs a C++ compiler")?;
+    let messages = shell::read(&mut command).context("cannot build the fuzz targets, which need a C++ compiler too")?;
     let folder = |line| {
         let message = serde_json::from_str::<serde_json::Value>(line).ok()?;
         Some(Path::new(message["executable"].as_str()?).parent()?.to_owned())

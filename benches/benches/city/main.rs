@@ -67,7 +67,11 @@ impl Run {
 
     /// The run with the lowest mean out of three, since another process only ever adds time.
     fn best<S: Sender>(town: &Town, sender: impl Fn() -> S) -> Self {
-        (0..3).map(|_| Self::of(town, &mut sender())).min_by_key(Self::mean_nanos).unwrap()
+        (0..3).map(|_| Self::of(town, &mut sender())).reduce(Self::better).unwrap()
+    }
+
+    fn better(self, other: Self) -> Self {
+        if self.mean_nanos() <= other.mean_nanos() { self } else { other }
     }
 
     fn mean_nanos(&self) -> u128 {
@@ -89,14 +93,17 @@ fn main() {
     let tenth = || Town::record(162, 500, 2000);
     if is_wanted(&["city-cpu", "city-bytes", "city-p50", "city-p99", "growth"]) {
         let city = Town::record(512, 5000, 20_000);
-        let (ours, rival) = (Run::best(&city, Updates::default), Run::best(&city, || Snapshots::new(&city)));
+        // In turns, so that a machine whose speed drifts treats all alike.
+        let (small, updates) = (tenth(), |town| Run::of(town, &mut Updates::default()));
+        let turns = (0..3).map(|_| (updates(&city), Run::of(&city, &mut Snapshots::new(&city)), updates(&small)));
+        let (ours, rival, small) = turns.reduce(|a, b| (a.0.better(b.0), a.1.better(b.1), a.2.better(b.2))).unwrap();
         println!(r#"{{"name":"city-cpu","ours":{},"rival":{}}}"#, ours.mean_nanos(), rival.mean_nanos());
         let bytes = [&ours, &rival].map(|run| run.bytes_per_observer_second);
         println!(r#"{{"name":"city-bytes","ours":{:.0},"rival":{:.0},"unit":"B/s"}}"#, bytes[0], bytes[1]);
         for percent in [50, 99] {
             println!(r#"{{"name":"city-p{percent}","ours":{}}}"#, ours.percentile_nanos(percent));
         }
-        let linear = 10 * Run::best(&tenth(), Updates::default).mean_nanos();
+        let linear = 10 * small.mean_nanos();
         println!(r#"{{"name":"growth","ours":{},"rival":{linear}}}"#, ours.mean_nanos());
     }
     if is_wanted(&["crowd"]) {

@@ -17,6 +17,7 @@ mod message;
 mod motion;
 mod mover;
 mod point;
+mod prefetch;
 mod random;
 mod speed;
 mod terrain;
@@ -39,6 +40,7 @@ pub use mover::{HISTORY, Mover};
 #[cfg(feature = "save")]
 pub use mover::{RestoreError, SaveFormat};
 pub use point::{COORDINATE_MAX, Fixed, Point};
+pub use prefetch::prefetch;
 pub use speed::{
     Attributes, Breakdown, Contribution, EFFECTS_MAX, Effect, Modifier, Pace, RATE_MAX, SPEED_MAX, Source, SpeedError,
     SpeedTable, Terms,

@@ -3,7 +3,7 @@
 use move_core::arrayvec::ArrayVec;
 
 /// As many units as stay in the nearest cache.
-pub(crate) const BATCH_MAX: usize = 32;
+const BATCH_MAX: usize = 32;
 pub(crate) type Batch = ArrayVec<usize, BATCH_MAX>;
 
 #[derive(Debug, Clone, Default)]

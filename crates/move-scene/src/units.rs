@@ -1,9 +1,8 @@
 //! The units of a scene, by slot, with what is read most in arrays of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hint::black_box;
 
-use move_core::{Context, Instant, Line, Look, Mover, Point, Role, UnitId};
+use move_core::{Context, Instant, Line, Look, Mover, Point, Role, UnitId, prefetch};
 
 use crate::bits::{Batch, Bits};
 use crate::wheel::Wheel;
@@ -11,6 +10,9 @@ use crate::{ClientId, SceneError};
 
 /// The most units in one scene.
 pub const UNITS_MAX: usize = 1 << 22;
+
+/// The part of a mover that passing a waypoint touches.
+const WALKING_BYTES: usize = 192;
 
 /// What the scene knows of a slot, and its mover does not.
 #[derive(Debug, Clone, Copy, Default)]
@@ -34,6 +36,8 @@ pub(crate) struct Units {
     lines: Vec<Line>,
     /// Units that their line does not describe. It is drawn again only when a position is wanted.
     off_line: Bits,
+    /// All positions were read since the last advance, so the next draws each line while its unit is in the cache.
+    draws_lines: bool,
     /// Units whose motion or look was replaced, or that have a notice, since the last publication.
     pub(crate) changed: Bits,
     /// Units that may have left the spot at which they were last indexed.
@@ -58,6 +62,7 @@ impl Units {
             seats,
             lines,
             off_line,
+            draws_lines: false,
             changed,
             restless,
             wheel: Wheel::new(now),
@@ -153,9 +158,15 @@ impl Units {
         while let Some((slot, at)) =
             self.wheel.pop(to, &|slot| self.movers[slot].as_ref().map_or(Instant::MAX, wake_of))
         {
-            if self.wheel.starts_batch() {
-                self.read_ahead(self.wheel.batch());
-            }
+            self.wheel.look_ahead(
+                |slot| prefetch(&self.movers[slot], WALKING_BYTES),
+                |slot| {
+                    self.movers[slot].iter().for_each(Mover::prefetch_legs);
+                    if self.draws_lines {
+                        prefetch(&self.lines[slot], usize::MAX);
+                    }
+                },
+            );
             let Some(mover) = self.movers[slot].as_mut().filter(|mover| wake_of(mover) == at) else { continue };
             let edition = mover.edition();
             mover.advance_to(cx, at);
@@ -165,16 +176,17 @@ impl Units {
             }
             // Only a waypoint or a phase went by, which observers foresee. A passenger has neither.
             self.wheel.schedule(slot, mover.next_wake());
-            self.off_line.set(slot, true);
+            let line = self.draws_lines.then(|| mover.line().filter(|_| mover.is_moving())).flatten();
+            line.into_iter().for_each(|line| self.lines[slot] = line);
+            self.off_line.set(slot, line.is_none());
         }
+        self.draws_lines = false;
     }
 
-    /// Work on a unit mostly waits for memory. Reading a batch ahead lets those waits overlap.
-    #[inline]
-    pub(crate) fn read_ahead(&self, slots: impl Iterator<Item = usize> + Clone) {
-        let movers = slots.filter_map(|slot| self.movers[slot].as_ref());
-        black_box(movers.clone().fold(0, |sum, mover| sum ^ mover.preload::<false>()));
-        black_box(movers.fold(0, |sum, mover| sum ^ mover.preload::<true>()));
+    /// See [`prefetch`].
+    pub(crate) fn prefetch(&self, slots: &[usize]) {
+        slots.iter().for_each(|&slot| prefetch(&self.movers[slot], usize::MAX));
+        slots.iter().filter_map(|&slot| self.movers[slot].as_ref()).for_each(Mover::prefetch_legs);
     }
 
     #[inline(never)]
@@ -208,7 +220,7 @@ impl Units {
     /// Draws the lines of those of these units that have one now.
     pub(crate) fn draw_lines(&mut self, slots: &Batch) {
         let slots: Batch = slots.iter().copied().filter(|&slot| self.off_line.has(slot)).collect();
-        self.read_ahead(slots.iter().copied());
+        self.prefetch(&slots);
         for slot in slots {
             let mover = self.movers[slot].as_ref().filter(|_| self.links[slot].carrier.is_none());
             if let Some(line) = mover.and_then(Mover::line) {
@@ -227,6 +239,7 @@ impl Units {
         while let Some(batch) = self.off_line.batch(&mut from) {
             self.draw_lines(&batch);
         }
+        self.draws_lines = true;
         out.clear();
         out.extend(self.lines.iter().map(|line| line.position_at(now)));
         for slot in self.off_line.iter() {

@@ -5,11 +5,13 @@ use std::collections::BinaryHeap;
 
 use move_core::Instant;
 
-use crate::bits::{BATCH_MAX, Bits};
+use crate::bits::Bits;
 
-/// A bucket spans about 16 ms, and the wheel about 8 s.
-const BUCKET_BITS: u32 = 14;
-const BUCKETS: i64 = 512;
+/// A bucket spans about 65 ms, and the wheel about 8 s.
+const BUCKET_BITS: u32 = 16;
+const BUCKETS: i64 = 128;
+/// About as many wake-ups as take the time of one read from memory.
+const LEAD: usize = 6;
 const CHUNK_KEYS: usize = 15;
 const NO_CHUNK: u32 = u32::MAX;
 
@@ -33,8 +35,8 @@ pub(crate) struct Wheel {
     /// Its keys, sorted, and how many of them are served.
     due: Vec<Key>,
     served: usize,
-    /// How many of them have been in a batch.
-    named: usize,
+    /// How many of them each stage of [`look_ahead`](Self::look_ahead) has shown.
+    shown: [usize; 2],
     /// Keys that came for it after it was sorted.
     late: BinaryHeap<Reverse<Key>>,
     heads: Vec<u32>,
@@ -62,7 +64,7 @@ impl Wheel {
             current: bucket_of(now),
             due: Vec::new(),
             served: 0,
-            named: 0,
+            shown: [0; 2],
             late: BinaryHeap::new(),
             heads: vec![NO_CHUNK; BUCKETS as usize],
             chunks: Vec::new(),
@@ -140,20 +142,17 @@ impl Wheel {
         }
     }
 
-    /// Whether the last wake-up was the first of a new [`batch`](Self::batch).
+    /// Shows each sorted slot to `early` some wake-ups before its turn, and then to `soon`.
     #[inline]
-    pub(crate) fn starts_batch(&mut self) -> bool {
-        let is_new = self.served > self.named;
-        if is_new {
-            self.named = self.due.len().min(self.served + BATCH_MAX);
-        }
-        is_new
-    }
-
-    /// The slots that come next.
-    #[inline]
-    pub(crate) fn batch(&self) -> impl Iterator<Item = usize> + Clone {
-        self.due[self.served - 1..self.named].iter().map(|&key| key as u32 as usize)
+    pub(crate) fn look_ahead(&mut self, early: impl Fn(usize), soon: impl Fn(usize)) {
+        let mut show = |stage: usize, lead: usize, visit: &dyn Fn(usize)| {
+            while let Some(&key) = self.due.get(self.shown[stage]).filter(|_| self.shown[stage] < self.served + lead) {
+                visit(key as u32 as usize);
+                self.shown[stage] += 1;
+            }
+        };
+        show(0, 2 * LEAD, &early);
+        show(1, LEAD, &soon);
     }
 
     /// Moves on to the next bucket that may hold anything, but not past `last`. `None` if it is there already.
@@ -171,7 +170,7 @@ impl Wheel {
 
         let place = place_of(self.current);
         self.due.clear();
-        (self.served, self.named) = (0, 0);
+        (self.served, self.shown) = (0, [0; 2]);
         let mut next = std::mem::replace(&mut self.heads[place], NO_CHUNK);
         while let Some(chunk) = self.chunks.get_mut(next as usize) {
             self.due.extend_from_slice(&chunk.keys[..chunk.count as usize]);

@@ -6,7 +6,7 @@ use core::mem;
 use super::accept::Accepted;
 use super::intent::Action;
 use super::{Kind, Scratch};
-use crate::{Cause, Context, EventKind, Hold, MoveError, Mover, PullBack, Request, StopReason};
+use crate::{Cause, Context, EventKind, Hold, MoveError, Mover, PullBack, Request, StopReason, prefetch};
 
 /// What became of a request that was not refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +35,9 @@ impl Mover {
     /// The last two end in a pull-back: see [`MoveError::pulls_back`]. Other refusals change nothing.
     pub fn handle_request(&mut self, cx: &mut Context<'_>, request: &Request) -> Result<Verdict, MoveError> {
         let control = self.control.as_ref().ok_or(MoveError::NotControlled { role: request.role })?;
+        prefetch(self, usize::MAX);
+        control.prefetch();
+        self.prefetch_legs();
         if request.revision.is_some_and(|revision| revision != control.revision) {
             return Ok(Verdict::Dropped);
         }

@@ -91,6 +91,11 @@ impl Control {
         }
     }
 
+    fn prefetch(&self) {
+        crate::prefetch(self, usize::MAX);
+        [&self.track.path, &self.scratch.path].iter().for_each(|path| crate::prefetch(path.nodes(), 256));
+    }
+
     fn legal_speed(&self, now: Instant) -> Fixed {
         self.legal.speed(now.micros_since(self.legal_since))
     }

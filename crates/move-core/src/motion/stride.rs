@@ -23,11 +23,6 @@ impl Stride {
         Self { origin, lead_micros: 0, profile }
     }
 
-    #[inline]
-    pub(crate) fn preload(&self) -> i64 {
-        self.origin.to_bits() ^ self.profile.ramp.from.to_bits() ^ self.profile.brake_micros()
-    }
-
     pub(super) fn distance(&self, micros: i64, length: Fixed) -> Fixed {
         if micros < self.lead_micros {
             narrow(div_round(wide(self.origin) * i128::from(micros), self.lead_micros.into()))

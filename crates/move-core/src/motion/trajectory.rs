@@ -48,6 +48,12 @@ impl Trajectory {
         self.0.facing(at)
     }
 
+    /// Asks for its first points. See [`prefetch`](crate::prefetch).
+    #[doc(hidden)]
+    pub fn prefetch_legs(&self) {
+        crate::prefetch(self.0.path.nodes(), 4 * size_of::<super::Node>());
+    }
+
     /// When it gets to its last point. [`Instant::MAX`] if it never does.
     pub fn end(&self) -> Instant {
         self.0.end

@@ -1,8 +1,8 @@
 //! Time passing, and the beginnings and ends of moves.
 
 use super::OpenMove;
-use crate::motion::{Motion, Timing};
-use crate::{Context, EventKind, Instant, Mode, Mover, Passage, Point, StopReason};
+use crate::motion::{Motion, Node, Timing};
+use crate::{Context, EventKind, Instant, Mode, Mover, Passage, Point, StopReason, prefetch};
 
 impl Mover {
     /// Moves the unit's clock on to `to`, and appends what happened on the way, in order. An earlier instant does nothing.
@@ -27,19 +27,14 @@ impl Mover {
         self.motion_wake.min(self.timer)
     }
 
-    /// Reads what the next wake-up will, in two stages: the unit, and then its path. A scene that does this for many
-    /// units in a row overlaps their cache misses. The result means nothing.
+    /// Asks for the legs on either side of the next node. See [`prefetch`].
     #[doc(hidden)]
     #[inline]
-    pub fn preload<const IS_PATH: bool>(&self) -> i64 {
-        if IS_PATH {
-            let nodes = self.motion.path.nodes();
-            let node = |step| nodes.get(self.next_node as usize + step);
-            let (first, second) = (node(0).map_or(0, |node| node.point().x.to_bits()), node(1));
-            return first ^ second.map_or(0, |node| node.distance.to_bits() ^ i64::from(node.waypoint().is_some()));
-        }
-        let stride = if let Timing::Walk(stride) = &self.motion.timing { stride.preload() } else { 0 };
-        self.now.as_micros() ^ self.motion.start.as_micros() ^ self.motion.path.last_index() as i64 ^ stride
+    pub fn prefetch_legs(&self) {
+        prefetch(
+            self.motion.path.nodes().get(self.next_node as usize - 1..).unwrap_or_default(),
+            3 * size_of::<Node>(),
+        );
     }
 
     /// Returns whether the move ended.

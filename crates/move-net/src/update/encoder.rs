@@ -1,7 +1,6 @@
 //! Writes the updates of all a scene's observers, and encodes each sighting only once.
 
 use alloc::vec::Vec;
-use core::hint::black_box;
 
 use move_core::{Instant, Sighting, UpdateView};
 
@@ -91,10 +90,6 @@ impl UpdateEncoder {
             self.source = source;
         }
         self.spans.resize(self.spans.len().max(view.sightings.len()), Span::default());
-        // Encoding a sighting mostly waits for memory. Reading them all first lets those waits overlap.
-        let entered = view.entered.iter().filter_map(|&slot| view.sightings.get(slot as usize));
-        black_box(entered.clone().fold(0, |sum, sighting| sum ^ sighting::preload(sighting)));
-        black_box(entered.fold(0, |sum, sighting| sum ^ sighting::preload_points(sighting)));
         self.head.clear();
         put_head(&mut self.head, view.now, view.notices, view.left);
         Sizes {

@@ -43,16 +43,6 @@ fn points(course: &Course) -> &[[i32; 3]] {
     }
 }
 
-/// Reads from each cache line of a sighting. The result means nothing.
-pub(super) fn preload(Sighting { unit, look, movement, .. }: &Sighting) -> i64 {
-    movement.start.as_micros() ^ i64::from(unit.slot ^ look.mount.unwrap_or(0)) ^ points(&movement.course).len() as i64
-}
-
-/// The same for its points.
-pub(super) fn preload_points(sighting: &Sighting) -> i32 {
-    points(&sighting.movement.course).first().map_or(0, |point| point[0])
-}
-
 fn flags(Sighting { look, movement, .. }: &Sighting, age_ms: i64) -> u32 {
     let bit = |flag: u32, is_set: bool| flag * u32::from(is_set);
     let course = match &movement.course {

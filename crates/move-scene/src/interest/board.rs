@@ -1,9 +1,8 @@
 //! What observers were last told of each unit, and when that is too far from the truth.
 
-use std::hint::black_box;
 use std::time::Duration;
 
-use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, State, Trajectory};
+use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, State, Trajectory, prefetch};
 
 use super::Sight;
 use crate::bits::Bits;
@@ -52,10 +51,22 @@ impl Board {
         self.straying.set(slot, false);
     }
 
-    /// See [`Units::read_ahead`].
-    pub(super) fn read_ahead(&self, slots: &[usize]) {
+    /// Asks for what comparing these units with their sightings will read. See [`prefetch`].
+    pub(super) fn prefetch(&self, units: &Units, slots: &[usize]) {
         let told = slots.iter().filter_map(|&slot| self.told[slot].trajectory.as_deref());
-        black_box(told.fold(0, |sum, trajectory| sum ^ trajectory.end().as_micros()));
+        told.clone().for_each(|trajectory| prefetch(trajectory, usize::MAX));
+        units.prefetch(slots);
+        told.for_each(Trajectory::prefetch_legs);
+    }
+
+    /// Asks for the sightings in `early`, and for the paths of those in `soon`, which an encoder is about to read.
+    pub(super) fn prefetch_sightings(&self, early: &[u32], soon: &[u32]) {
+        early.iter().for_each(|&slot| prefetch(&self.sightings[slot as usize], usize::MAX));
+        for &slot in soon {
+            if let Course::Walk(walk) = &self.sightings[slot as usize].movement.course {
+                prefetch(&walk.path[..], 64);
+            }
+        }
     }
 
     /// Whether the sighting is fit for a new observer. A walk that is over is told more briefly as a rest.

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use board::Board;
 use index::{Index, Spot, distance_squared};
-use move_core::{Context, Fixed, Instant, Point, Terrain, UpdateView};
+use move_core::{Context, Fixed, Instant, Point, Terrain, UpdateView, prefetch};
 use observer::Lists;
 pub(crate) use observer::Observer;
 pub use sight::Sight;
@@ -20,9 +20,12 @@ use sweep::Marks;
 use watchers::Watchers;
 
 use crate::bits::Bits;
-use crate::client::Clients;
+use crate::client::{Client, Clients};
 use crate::units::Units;
 use crate::{ClientId, Scene, SceneError};
+
+/// How many clients ahead of the encoder their sightings are prefetched.
+const LEAD: usize = 5;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Interest {
@@ -106,9 +109,8 @@ impl Interest {
     }
 
     pub(crate) fn forget_client(&mut self, client: u32, clients: &mut Clients) {
-        for slot in mem::take(&mut clients.slots[client as usize].observer).visible {
-            self.watchers.leave(slot as usize, client);
-        }
+        self.watchers.cross(client, &mem::take(&mut clients.slots[client as usize].observer).visible, false);
+        self.watchers.settle();
     }
 
     fn publish(&mut self, cx: &mut Context<'_>, now: Instant, units: &mut Units, clients: &mut Clients) {
@@ -131,8 +133,8 @@ impl Interest {
     fn post_changes(&mut self, cx: &mut Context<'_>, now: Instant, units: &mut Units, clients: &mut Clients) {
         let mut from = 0;
         while let Some(batch) = self.news.batch(&mut from) {
-            units.read_ahead(batch.iter().copied());
-            self.board.read_ahead(&batch);
+            self.board.prefetch(units, &batch);
+            batch.iter().for_each(|&slot| prefetch(&self.board.sightings[slot], usize::MAX));
             for slot in batch {
                 self.news.set(slot, false);
                 let Some(mover) = &mut units.movers[slot] else { continue };
@@ -162,8 +164,7 @@ impl Interest {
     fn post_strays(&mut self, cx: &mut Context<'_>, now: Instant, units: &mut Units) {
         let mut from = 0;
         while let Some(batch) = self.board.straying.batch(&mut from) {
-            units.read_ahead(batch.iter().copied());
-            self.board.read_ahead(&batch);
+            self.board.prefetch(units, &batch);
             for slot in batch {
                 if units.movers[slot].as_ref().is_some_and(|mover| self.board.has_strayed(mover, now, &self.sight)) {
                     self.post(cx, now, units, slot);
@@ -190,11 +191,16 @@ impl<T: Terrain> Scene<T> {
             let cx = &mut Context::new(&self.terrain, &mut self.events);
             self.interest.publish(cx, self.now, &mut self.units, &mut self.clients);
         }
-        self.clients.iter().filter(|(_, client)| client.observer.has_news()).map(|(id, client)| {
-            let (mut view, news) = (UpdateView::default(), &client.observer);
-            (view.now, view.sightings, view.notices) = (self.now, &self.interest.board.sightings, &news.notices);
-            [view.left, view.entered, view.changed] = self.interest.lists.of(news);
-            (id, view)
+        let (now, clients, Interest { board, lists, .. }) = (self.now, &self.clients, &self.interest);
+        clients.iter().filter_map(move |(id, Client { observer, .. })| {
+            let entered = |lead: usize| {
+                clients.slots.get(id.slot as usize + lead).map_or(&[][..], |later| lists.of(&later.observer)[1])
+            };
+            board.prefetch_sightings(entered(2 * LEAD), entered(LEAD));
+            let mut view = UpdateView::default();
+            (view.now, view.sightings, view.notices) = (now, &board.sightings, &observer.notices);
+            [view.left, view.entered, view.changed] = lists.of(observer);
+            observer.has_news().then_some((id, view))
         })
     }
 

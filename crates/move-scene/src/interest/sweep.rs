@@ -1,9 +1,8 @@
 //! Working out again what clients see.
 
-use std::hint::black_box;
 use std::num::NonZero;
 
-use move_core::{Context, Instant};
+use move_core::{Context, Instant, prefetch};
 
 use super::index::Entry;
 use super::observer::Part;
@@ -97,8 +96,6 @@ fn drop_leavers(
     mark: u8,
     left: &mut Vec<u32>,
 ) {
-    // See `Units::read_ahead`.
-    black_box(visible.iter().step_by(16).fold(0, |sum, slot| sum ^ slot));
     let marks = &mut marks[..spots.len()];
     // From the back, so that what takes the place of one that leaves has been looked at.
     for start in (0..visible.len()).step_by(64).rev() {
@@ -132,6 +129,9 @@ impl Interest {
         }
         self.turns.sort_unstable();
         for turn in 0..self.turns.len() {
+            let ahead = |lead| self.turns.get(turn + lead).map(|&key: &u64| &clients.slots[key as u32 as usize]);
+            ahead(2).into_iter().for_each(|client| prefetch(client, usize::MAX));
+            ahead(1).into_iter().for_each(|client| prefetch(&client.observer.visible[..], 2048));
             let client_slot = self.turns[turn] as u32;
             let client = &mut clients.slots[client_slot as usize];
             let centre = client.viewpoint().map(|unit| self.index.spots[unit.slot as usize]);
@@ -144,6 +144,7 @@ impl Interest {
             }
             observer.left = Part { start, end: self.lists.left.len() };
         }
+        self.watchers.settle();
 
         self.found.clear();
         self.found.extend(self.lists.entered.iter().filter(|&&slot| !self.board.is_fit_to_enter(slot as usize, now)));
@@ -177,12 +178,9 @@ impl Interest {
             }
         }
         let (left, entered) = (&lists.left[first_left..], &lists.entered[first_entered..]);
-        self.watchers.read_ahead(left.iter().chain(entered));
-        for &slot in left {
-            marks[slot as usize] = 0;
-            self.watchers.leave(slot as usize, client);
-        }
-        entered.iter().for_each(|&slot| self.watchers.enter(slot as usize, client));
+        left.iter().for_each(|&slot| marks[slot as usize] = 0);
+        self.watchers.cross(client, left, false);
+        self.watchers.cross(client, entered, true);
         observer.visible.extend(entered);
         observer.entered = Part { start: first_entered, end: lists.entered.len() };
         let Part { start, end } = observer.changed;

@@ -1,7 +1,11 @@
 //! By unit, the clients that see it.
 
-use std::hint::black_box;
 use std::mem;
+
+use move_core::prefetch;
+
+/// About as many crossings as take the time of one read from memory.
+const LEAD: usize = 16;
 
 /// Clients come and go far more often than a unit changes. So each coming or going is only appended, with no search,
 /// and the pairs are cancelled when the list is read or full.
@@ -12,8 +16,16 @@ struct Log {
     count: u32,
 }
 
+#[derive(Debug, Clone, Copy)]
+struct Crossing {
+    slot: u32,
+    client: u32,
+    is_entering: bool,
+}
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Watchers {
+    crossings: Vec<Crossing>,
     logs: Vec<Log>,
     /// Scratch, by client. All false between calls.
     is_odd: Vec<bool>,
@@ -42,22 +54,22 @@ impl Watchers {
         self.is_odd.resize(clients, false);
     }
 
-    /// See [`Units::read_ahead`](crate::units::Units::read_ahead).
-    #[inline]
-    pub(super) fn read_ahead<'a>(&self, slots: impl Iterator<Item = &'a u32>) {
-        black_box(slots.filter_map(|&slot| self.logs[slot as usize].clients.last()).fold(0, |sum, last| sum ^ last));
+    /// Notes that units came into a client's view, or left it. It counts from the next [`settle`](Self::settle).
+    pub(super) fn cross(&mut self, client: u32, slots: &[u32], is_entering: bool) {
+        self.crossings.extend(slots.iter().map(|&slot| Crossing { slot, client, is_entering }));
     }
 
-    #[inline]
-    pub(super) fn enter(&mut self, slot: usize, client: u32) {
-        self.logs[slot].append(client, &mut self.is_odd);
-        self.logs[slot].count += 1;
-    }
-
-    #[inline]
-    pub(super) fn leave(&mut self, slot: usize, client: u32) {
-        self.logs[slot].append(client, &mut self.is_odd);
-        self.logs[slot].count -= 1;
+    pub(super) fn settle(&mut self) {
+        for (place, &Crossing { slot, client, is_entering }) in self.crossings.iter().enumerate() {
+            let log_ahead =
+                |lead| self.crossings.get(place + lead).map(|crossing: &Crossing| &self.logs[crossing.slot as usize]);
+            log_ahead(2 * LEAD).into_iter().for_each(|log| prefetch(log, usize::MAX));
+            log_ahead(LEAD).and_then(|log| log.clients.last()).into_iter().for_each(|last| prefetch(last, usize::MAX));
+            let log = &mut self.logs[slot as usize];
+            log.append(client, &mut self.is_odd);
+            log.count = if is_entering { log.count + 1 } else { log.count - 1 };
+        }
+        self.crossings.clear();
     }
 
     pub(super) fn is_unseen(&self, slot: usize) -> bool {
