@@ -85,13 +85,12 @@ mod tests {
             [0, 1, 2, 3, half - 1, half, half + 1, 3 * half, 10 << RATE_BITS].into_iter().flat_map(|it| [it, -it])
         {
             for elapsed in [0, 1, -1, 255, half / 2, half - 1, half, -half, -half - 1, 2 * half + 1] {
-                let line = Line { origin: Point::ZERO, rates: [rate; 3], passes_at: -elapsed };
-                let offset = Fixed::from_bits(shift_round(i128::from(rate) * i128::from(elapsed), PRODUCT_BITS) as i64);
-                assert_eq!(
-                    line.position_at(Instant::ZERO),
-                    Point { x: offset, y: offset, z: offset },
-                    "{rate} × {elapsed}"
-                );
+                let offset = shift_round(i128::from(rate) * i128::from(elapsed), PRODUCT_BITS) as i64;
+                for axes in (1..8).map(|bits| [bits & 1, bits >> 1 & 1, bits >> 2]) {
+                    let line = Line { origin: Point::ZERO, rates: axes.map(|on| on * rate), passes_at: -elapsed };
+                    let Point { x, y, z } = line.position_at(Instant::ZERO);
+                    assert_eq!([x, y, z].map(Fixed::to_bits), axes.map(|on| on * offset), "{rate} × {elapsed}");
+                }
             }
         }
     }

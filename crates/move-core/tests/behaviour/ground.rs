@@ -95,3 +95,10 @@ fn a_swimmer_cuts_corners_through_water_only() {
     rig.ask(Request::run(xz(1500, 600), &[xz(1500, 800)])).unwrap();
     assert_eq!(rig.mover.path().next(), Some(Point::new(1500, 0, 750)));
 }
+
+#[test]
+fn a_claim_cannot_be_further_into_the_water_than_the_unit_may_go() {
+    let mut rig = by_the_lake(Grants::athlete());
+    rig.ask(Request::run(xz(0, 0), &[xz(300, 0), xz(3000, 0)])).unwrap();
+    assert_eq!([710, 711].map(|x| code(rig.until(15_000).clone().ask(swim(x, 1500)))), ["ok", "off_track"]);
+}
