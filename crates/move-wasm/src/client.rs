@@ -76,6 +76,7 @@ impl Client {
     }
 
     /// Sends the game's own bytes. Throws before the welcome, or if 32 KiB already wait for `pollBytes`.
+    /// The server drops a client whose message passes its `frame_bytes`, so keep under 4,000 bytes unless that is raised.
     #[wasm_bindgen(js_name = sendGame)]
     pub fn send_game(&mut self, bytes: Vec<u8>) -> Result<(), JsError> {
         self.0.send_game(bytes)

@@ -183,6 +183,9 @@ impl<P: Plugin> World for Game<P> {
         while let Some((player, scene)) = self.departures.pop() {
             let Some(&client) = self.clients.get(&player) else { continue };
             if self.scene.controlled(client, Role::Hero).is_some() {
+                for (_, bytes) in self.outgoing.extract_if(.., |&mut (to, _)| to == client) {
+                    post.game_message(player, bytes);
+                }
                 post.hand_over(player, scene, self.take_out(player).context("the hero was just there")?.save());
             }
         }

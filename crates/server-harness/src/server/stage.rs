@@ -155,7 +155,12 @@ impl Stage {
         let (id, settings) = (player.seat.player, &self.shared.settings);
         match player.seat.poll(&mut self.inputs, millis(settings.limits.resume_ms)) {
             Presence::Gone => {
-                self.inputs.clear();
+                // What it said to the game just before it left still counts.
+                for input in self.inputs.drain(..) {
+                    if let Input::Game(bytes) = input {
+                        self.world.game_message(id, &bytes);
+                    }
+                }
                 self.world.leave(id);
                 self.shared.lobby.lock().remove(&player.seat);
                 return false;

@@ -98,3 +98,14 @@ fn a_failed_scene_stops_the_server_and_every_client_is_told() {
     drop((first, second));
     assert_eq!(format!("{:#}", server.stop().unwrap_err()), "scene 0 failed: an unknown order");
 }
+
+#[test]
+fn a_game_message_just_before_leaving_is_delivered() {
+    let server = crate::probe::start_with(|_| ());
+    let ((mut leaver, _), (mut other, _)) = (join(&server), join(&server));
+    let mut bytes = Vec::new();
+    ClientMessage::Game(b"noise".into()).write_frame(&mut bytes);
+    ClientMessage::Goodbye(move_net::Goodbye::new(Reason::Left, "")).write_frame(&mut bytes);
+    leaver.send_bytes(&bytes).unwrap();
+    assert_eq!(other.wait_for(|message| matches!(message, ServerMessage::Game(_)).then_some(())).ok(), Some(()));
+}
