@@ -24,6 +24,8 @@ pub struct Client<T> {
     now: Instant,
     clock: ServerClock,
     own: [Option<Own>; Role::ALL.len()],
+    /// The roles that the first update after a reconnection must spawn again.
+    awaited: [bool; Role::ALL.len()],
     others: Others,
     out: Outbox,
 }
@@ -31,8 +33,8 @@ pub struct Client<T> {
 impl<T: Terrain> Client<T> {
     /// A client with no unit yet, and its clock at zero. The terrain must be the server's.
     pub fn new(terrain: T, settings: Settings) -> Self {
-        let (clock, own, others, out) = Default::default();
-        Self { terrain, settings, now: Instant::ZERO, clock, own, others, out }
+        let (clock, own, awaited, others, out) = Default::default();
+        Self { terrain, settings, now: Instant::ZERO, clock, own, awaited, others, out }
     }
 
     /// Moves the client's own clock on. An earlier instant does nothing.
@@ -72,6 +74,7 @@ impl<T: Terrain> Client<T> {
             let own = &mut self.own[role as usize];
             match *notice {
                 Notice::Spawned(unit) => {
+                    self.awaited[role as usize] = false;
                     *own = Own::spawn(role, unit, own.take(), &env);
                     env.out.tell(ClientEvent::Spawned(role, unit));
                 }
@@ -87,6 +90,11 @@ impl<T: Terrain> Client<T> {
                 _ => {}
             }
         }
+        for &role in Role::ALL {
+            if std::mem::take(&mut self.awaited[role as usize]) && self.own[role as usize].take().is_some() {
+                env.out.tell(ClientEvent::Released(role));
+            }
+        }
         for own in self.own.iter_mut().flatten() {
             if let Some(sighting) = update.changed.iter().find(|sighting| sighting.unit.slot == own.unit.slot) {
                 own.take_sighting(sighting, update.now, &env);
@@ -97,12 +105,12 @@ impl<T: Terrain> Client<T> {
 
     /// Call it on a new connection, or on a welcome to another scene, before that one's first update.
     ///
-    /// It forgets the units in view, the server's clock and the requests not yet sent. Its own units wait to be
-    /// spawned again, and then take up what the player was doing.
+    /// It forgets the units in view, the server's clock and the requests not yet sent. Its own units take up what
+    /// the player was doing if that update spawns them again, and are otherwise released.
     pub fn reconnect(&mut self) {
         self.others.clear(&mut self.out);
         self.out.requests.clear();
-        self.clock = ServerClock::default();
+        (self.clock, self.awaited) = (ServerClock::default(), [true; Role::ALL.len()]);
         self.each_own(|own, env| own.suspend(env));
     }
 
@@ -134,6 +142,7 @@ impl<T: Terrain> Client<T> {
     }
 
     /// Click to move: sets off at once on a route of any length. A unit that cannot move now goes as soon as it can.
+    /// Call it as often as you like: of calls within 40 ms, the first counts at once and the last after that time.
     ///
     /// # Errors
     /// If the client has no such unit, the goal is out of range, or there is no route.
@@ -193,18 +202,19 @@ impl<T: Terrain> Client<T> {
         })
     }
 
-    /// Faces this way until the next move.
+    /// Faces this way until the next move. Call it as often as you like: the server is told at most every 40 ms.
     ///
     /// # Errors
     /// If the client has no such unit.
     pub fn face(&mut self, role: Role, facing: Heading) -> Result<(), ClientError> {
-        self.command(role, |own, _| {
-            own.extras.facing = Some(facing);
+        self.command(role, |own, env| {
+            own.face(facing, env);
             Ok(())
         })
     }
 
-    /// Sends observers a number of the game's own, as `pass_through_param`, as soon as the unit may move.
+    /// Sends observers a number of the game's own, as `pass_through_param`, as soon as the unit may move. Each
+    /// call is a request, and counts against the server's limit on those.
     ///
     /// # Errors
     /// If the client has no such unit.

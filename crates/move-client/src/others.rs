@@ -11,6 +11,8 @@ use crate::{ClientEvent, Pose, Settings};
 
 /// The most units that a client keeps in view. More are ignored.
 pub const OTHERS_MAX: usize = 1 << 16;
+/// The most movements of one unit that wait out the delay. Past that, the oldest is skipped.
+const DELAYED_MAX: usize = 32;
 
 /// A movement that came from the server.
 #[derive(Debug, Clone)]
@@ -53,8 +55,8 @@ struct Other {
     tag: u32,
     look: Look,
     told: Told,
-    /// With a delay, what is shown until the last movement starts.
-    before: Option<(Told, Blend, Instant)>,
+    /// With a delay, what is shown until each later movement starts, oldest first.
+    before: Vec<(Told, Blend, Instant)>,
     blend: Blend,
 }
 
@@ -69,10 +71,8 @@ pub(crate) struct Frame<'a> {
 
 impl Other {
     fn pose(&self, frame: Frame<'_>) -> Pose {
-        let (told, blend) = match &self.before {
-            Some((told, blend, until)) if frame.shown < *until => (told, blend),
-            _ => (&self.told, &self.blend),
-        };
+        let earlier = self.before.iter().find(|&&(_, _, until)| frame.shown < until);
+        let (told, blend) = earlier.map_or((&self.told, &self.blend), |(told, blend, _)| (told, blend));
         blend.apply(told.pose(frame.shown, self.unit, self.tag, self.look), frame.now)
     }
 
@@ -80,7 +80,11 @@ impl Other {
         // The two meet when the new one takes over, which with a delay is still to come.
         let meeting = Frame { now: frame.now + sent.since(frame.shown), shown: frame.shown.max(sent), ..frame };
         let old = self.pose(meeting);
-        self.before = (frame.shown < sent).then(|| (self.told.clone(), self.blend, sent));
+        self.before.retain(|&(_, _, until)| frame.shown < until);
+        if frame.shown < sent {
+            self.before.drain(..(self.before.len() + 1).saturating_sub(DELAYED_MAX));
+            self.before.push((self.told.clone(), self.blend, sent));
+        }
         self.told.replace(&sighting.movement);
         self.look = sighting.look;
         let truth = Pose { flight: self.told.flight, ..self.told.pose(meeting.shown, self.unit, self.tag, self.look) };
@@ -97,8 +101,14 @@ impl Others {
             out.tell(ClientEvent::Left(other.unit));
         }
         for sighting @ &Sighting { unit, tag, look, .. } in &update.entered {
-            let other =
-                Other { unit, tag, look, told: Told::new(&sighting.movement), before: None, blend: Blend::default() };
+            let other = Other {
+                unit,
+                tag,
+                look,
+                told: Told::new(&sighting.movement),
+                before: Vec::new(),
+                blend: Blend::default(),
+            };
             let has_room = self.0.len() < OTHERS_MAX;
             match self.0.entry(unit.slot) {
                 Entry::Occupied(mut known) => out.tell(ClientEvent::Left(known.insert(other).unit)),

@@ -44,7 +44,7 @@ impl<T: Terrain> Scene<T> {
 
     pub(crate) fn set_down(&mut self, slot: usize) {
         let Some(carrier) = self.units.links[slot].carrier else { return };
-        let at = self.units.position(slot, self.now).on_ground(&self.terrain);
+        let at = self.units.body(slot).map_or(Point::ZERO, |body| body.footing_at(self.now)).on_ground(&self.terrain);
         self.units.links[slot].carrier = None;
         self.units.seats.remove(&(carrier, slot as u32));
         let _ = self.change(self.units.id(slot), |mover, cx| set_down(mover, cx, at));

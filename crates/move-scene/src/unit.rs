@@ -148,7 +148,7 @@ impl<'a> UnitRef<'a> {
         let cx = &mut Context::new(&OpenGround, &mut events);
         mover.advance_to(cx, self.now);
         if self.carrier().is_some() {
-            set_down(&mut mover, cx, self.position());
+            set_down(&mut mover, cx, self.body().footing_at(self.now));
         }
         mover
     }

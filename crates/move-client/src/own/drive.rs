@@ -11,7 +11,7 @@ use move_core::{
     RouteError, State, Terrain,
 };
 
-use super::{BLOCKED_MAX, Env, Extras, Intent, Own, Sent};
+use super::{BLOCKED_MAX, Env, Extras, INPUT_EVERY, Intent, Own, Sent};
 use crate::ClientEvent;
 
 /// The attitude changes this far past the waterline, so that the rounded claim is past it too.
@@ -44,6 +44,7 @@ impl Own {
         if let Some((told, at)) = self.imposed_at(now).filter(|(told, at)| told.trajectory.end() <= *at) {
             self.rest_at(told.trajectory.position_at(at), env);
         }
+        self.take_next_goal(env);
         if self.is_suspended {
             return;
         }
@@ -71,6 +72,10 @@ impl Own {
             {
                 self.route.pop_front();
                 if let (Intent::Travel(goal), true) = (self.intent, self.route.is_empty()) {
+                    if let Some(next) = self.next_goal.take() {
+                        (self.intent, self.needs_plan) = (Intent::Travel(next.round()), true);
+                        break;
+                    }
                     self.intent = Intent::Idle;
                     env.out.tell(ClientEvent::Arrived(self.role, goal.into()));
                 }
@@ -83,7 +88,7 @@ impl Own {
         let may_turn = matches!(self.status.hold, Some(Hold::Root | Hold::Custom(_)))
             && self.imposed.is_none()
             && !self.mover.is_moving();
-        if self.extras.acknowledge || (may_turn && self.extras.facing.is_some()) {
+        if self.extras.acknowledge || (may_turn && self.is_turn_due(env.now)) {
             let later = Extras { acknowledge: false, facing: self.extras.facing.filter(|_| !may_turn), ..self.extras };
             self.extras = Extras { facing: self.extras.facing.filter(|_| may_turn), pass_through: None, ..self.extras };
             let mut request = self.request_at(self.position(env.now).round());
@@ -133,7 +138,7 @@ impl Own {
             }
         }
         let is_gait_due = self.gait_at(self.position(env.now).round().into(), env) != self.mover.gait();
-        if self.needs_resend || is_piece_due || is_gait_due || self.extras != Extras::default() {
+        if self.needs_resend || is_piece_due || is_gait_due || self.are_extras_due(env.now) {
             self.send_path(env);
         } else if is_walking && env.now.since(self.sent.at) >= env.settings.progress_every {
             let mut request = self.request_at(self.position(env.now).round());
@@ -166,6 +171,7 @@ impl Own {
         request.accelerate = env.settings.accelerate || self.status.ramp_required;
         if let Some(facing) = request.facing {
             self.with_mover(env, |mover, cx| mover.face(cx, facing));
+            self.turns_from = env.now + INPUT_EVERY;
         }
         self.sent.at = env.now;
         env.out.send(request);
@@ -184,7 +190,7 @@ impl Own {
         let (had, is_led) = (self.mover.gait(), self.imposed.is_some());
         let gait = Gait { state: had.state, ..self.gait_at(self.position(env.now).round().into(), env) };
         let is_gait_due = gait != had && !is_led;
-        if is_gait_due || self.extras != Extras::default() {
+        if is_gait_due || self.are_extras_due(env.now) {
             let mut request = self.request_at(self.claim(env));
             if !is_led {
                 request.gait = self.take_resting_gait(self.gait_at(request.position.into(), env), env);

@@ -5,6 +5,7 @@ mod jump;
 mod stick;
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use move_core::{
     Attitude, Attributes, Cause, Context, Correction, Course, Event, Fixed, Gait, GaitParts, Heading, Hold, Instant,
@@ -19,6 +20,8 @@ use crate::{ClientError, ClientEvent, Pose, Settings};
 
 /// A route that the server keeps finding blocked is given up, as the two terrains must differ.
 const BLOCKED_MAX: u8 = 3;
+/// Clicks, and turns on the spot, are each sent at most this often. A mouse gives one a frame, which a server takes for a flood.
+const INPUT_EVERY: Duration = Duration::from_millis(40);
 
 pub(crate) struct Env<'a> {
     pub(crate) terrain: &'a dyn Terrain,
@@ -41,7 +44,7 @@ enum Intent {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Extras {
     acknowledge: bool,
-    pub(crate) facing: Option<Heading>,
+    facing: Option<Heading>,
     pub(crate) pass_through: Option<i32>,
 }
 
@@ -74,6 +77,10 @@ pub(crate) struct Own {
     /// Whether a request has moved the unit since the last new revision.
     has_moved: bool,
     intent: Intent,
+    /// A click that came before `clicks_from`.
+    next_goal: Option<Point>,
+    clicks_from: Instant,
+    turns_from: Instant,
     pub(crate) wish: Gait,
     pub(crate) extras: Extras,
     /// The points that are left of the route, or of the stick's path.
@@ -107,6 +114,9 @@ impl Own {
             imposed: None,
             has_moved: false,
             intent: Intent::Idle,
+            next_goal: None,
+            clicks_from: Instant::MIN,
+            turns_from: Instant::MIN,
             wish: Gait::default(),
             extras: Extras::default(),
             route: VecDeque::new(),
@@ -153,7 +163,7 @@ impl Own {
     }
 
     pub(crate) fn goal(&self) -> Option<Point> {
-        if let Intent::Travel(goal) = self.intent { Some(goal.into()) } else { None }
+        if let Intent::Travel(goal) = self.intent { self.next_goal.or(Some(goal.into())) } else { None }
     }
 
     fn unblended(&self, now: Instant) -> Pose {
@@ -266,11 +276,42 @@ impl Own {
             return Err(MoveError::OutOfRange { what: "a coordinate" }.into());
         }
         let goal = goal.on_ground(env.terrain).round_on(env.terrain, self.passage(env));
-        self.route = self.find_route(goal, env).map_err(MoveError::NoRoute)?;
+        let route = self.find_route(goal, env).map_err(MoveError::NoRoute)?;
+        if env.now < self.clicks_from && self.goal().is_some() {
+            self.next_goal = Some(goal.into());
+            return Ok(());
+        }
+        (self.route, self.next_goal, self.clicks_from) = (route, None, env.now + INPUT_EVERY);
         // A unit that cannot set off yet may be somewhere else by the time that it can.
         (self.needs_plan, self.needs_resend) = (!self.is_free(env.now), true);
         (self.intent, self.times_blocked, self.sent.route_points) = (Intent::Travel(goal), 0, 0);
         Ok(())
+    }
+
+    /// Takes up a click that had to wait, unless something else has ended the route since.
+    fn take_next_goal(&mut self, env: &mut Env<'_>) {
+        let is_travelling = self.goal().is_some();
+        if let Some(goal) = self.next_goal.take_if(|_| env.now >= self.clicks_from || !is_travelling)
+            && is_travelling
+        {
+            // The ground may have changed, and then the earlier route stays.
+            let _ = self.travel(goal, env);
+        }
+    }
+
+    pub(crate) fn face(&mut self, facing: Heading, env: &Env<'_>) {
+        self.extras.facing = Some(facing);
+        if self.is_free(env.now) {
+            self.with_mover(env, |mover, cx| mover.face(cx, facing));
+        }
+    }
+
+    fn is_turn_due(&self, now: Instant) -> bool {
+        self.extras.facing.is_some() && now >= self.turns_from
+    }
+
+    fn are_extras_due(&self, now: Instant) -> bool {
+        self.extras.acknowledge || self.extras.pass_through.is_some() || self.is_turn_due(now)
     }
 
     pub(crate) fn steer(&mut self, heading: Option<Heading>) {

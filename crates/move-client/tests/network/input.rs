@@ -106,3 +106,33 @@ fn a_long_frame_at_the_shore_never_leads_behind_a_corner() {
         world.run(2000).assert_agree_and_unflagged();
     }
 }
+
+#[test]
+fn a_mouse_that_aims_and_clicks_every_frame_is_no_flood() {
+    let mut world = World::new(50);
+    for frame in 0..200 {
+        for sample in 0..3 {
+            let facing = Heading(frame * 100 + sample);
+            world.client().travel(HERO, xz(3000, 150 + i32::from(facing.0) / 100)).unwrap();
+            world.client().face(HERO, facing).unwrap();
+        }
+        world.run(10);
+    }
+    assert!(world.peers[0].sent.len() <= 110, "{} requests in 2 s", world.peers[0].sent.len());
+    assert_eq!(world.run(5000).server_position(), xz(3000, 349));
+    [1000, 2000, 3000].into_iter().for_each(|facing| world.client().face(HERO, Heading(facing)).unwrap());
+    assert_eq!(world.pose().facing, Heading(3000));
+    world.run(200);
+    assert_eq!(world.scene.unit(world.peers[0].hero).unwrap().facing(), Heading(3000));
+    world.assert_agree_and_unflagged();
+}
+
+#[test]
+fn a_second_click_counts_even_if_the_first_route_ends_before_it_is_sent() {
+    let mut world = World::new(50);
+    world.client().travel(HERO, xz(156, 150)).and(world.client().travel(HERO, xz(150, 750))).unwrap();
+    assert_eq!(world.run(2000).server_position(), xz(150, 750));
+    world.client().travel(HERO, xz(950, 750)).and(world.client().travel(HERO, xz(950, 950))).unwrap();
+    world.client().stop(HERO).unwrap();
+    assert_eq!(world.run(2000).server_position(), xz(150, 750));
+}

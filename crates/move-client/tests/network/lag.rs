@@ -176,3 +176,15 @@ fn a_client_comes_back_from_the_background_or_a_lost_connection_and_goes_on() {
         assert_eq!(world.peers[0].events.last(), Some(&ClientEvent::Arrived(HERO, xz(12_150, 150))));
     }
 }
+
+#[test]
+fn a_pet_that_went_while_the_connection_was_lost_is_released() {
+    let mut world = World::new(50);
+    let pet = world.scene.spawn(move_scene::Unit::at(xz(250, 150))).unwrap();
+    world.scene.give_control(world.peers[0].id, Role::Pet, pet).unwrap();
+    assert!(world.run(200).client().own_pose(Role::Pet).is_some());
+    world.scene.despawn(pet).unwrap();
+    world.drop_connection(500);
+    assert_eq!(world.run(200).client().poses().count(), 1);
+    assert!(world.peers[0].events.contains(&move_client::ClientEvent::Released(Role::Pet)));
+}

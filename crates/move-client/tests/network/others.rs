@@ -79,3 +79,30 @@ fn an_update_that_follows_at_once_does_not_cut_the_blend_short() {
     }
     assert_eq!(shown, 100);
 }
+
+#[test]
+fn a_player_who_backs_away_is_seen_to() {
+    let mut world = World::new(50);
+    world.join(xz(650, 650));
+    let hero = world.peers[0].hero;
+    world.client().travel(HERO, xz(2950, 150)).unwrap();
+    world.run(1000).client().face(HERO, Heading(49_152)).unwrap();
+    assert_eq!(world.run(500).peers[1].client.pose(hero).unwrap().facing, Heading(49_152));
+    world.client().travel(HERO, xz(2950, 150)).unwrap();
+    assert_eq!(world.run(500).peers[1].client.pose(hero).unwrap().facing, EAST);
+}
+
+#[test]
+fn a_long_delay_shows_each_of_several_updates_in_its_turn() {
+    let mut settings = move_client::Settings::default();
+    (settings.delay_others, settings.blend_others) = (ms(200), ms(0));
+    let (mut client, unit) = (move_client::Client::new(OpenGround, settings), UnitId::new(3));
+    for step in 0..20 {
+        client.advance_to(Instant::from_millis(50 * i64::from(step)));
+        let (mut update, mut sighting) = (Update::default(), Sighting::default());
+        (update.now, sighting.unit, sighting.movement.from) = (client.now(), unit, [step, 0, 0]);
+        if step == 0 { &mut update.entered } else { &mut update.changed }.push(sighting);
+        client.handle_update(&update);
+        assert_eq!(client.pose(unit).unwrap().position.x, (step - 4).max(0));
+    }
+}

@@ -175,7 +175,7 @@ impl Mover {
                 let on_track = anchor.along.and_then(|along| self.ctl().track.path.heading_at(along - Fixed::DELTA));
                 Some(on_track.unwrap_or_else(|| self.motion.facing(self.now)))
             }
-            Action::Continue => self.motion.keeps_facing.then_some(self.motion.facing),
+            Action::Continue => self.fixed_facing(),
             _ => None,
         })
     }

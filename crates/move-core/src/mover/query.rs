@@ -31,6 +31,20 @@ impl Mover {
         }
     }
 
+    /// The same without the height of any arc: where it would be put if a jump ended there.
+    pub fn footing_at(&self, at: Instant) -> Point {
+        let motion = self.motion_at(at);
+        match motion.timing {
+            Timing::Flight(arc) if motion.is_moving(at) => arc.base(at.micros_since(motion.start), &motion.path),
+            _ => self.position_at(at),
+        }
+    }
+
+    /// The way that it was turned to face, if it does not face the way that it goes.
+    pub fn fixed_facing(&self) -> Option<Heading> {
+        self.motion.keeps_facing.then_some(self.motion.facing)
+    }
+
     /// Its velocity in units per second, y included.
     pub fn velocity_at(&self, at: Instant) -> Point {
         self.motion_at(at).velocity(at)

@@ -8,8 +8,9 @@ use super::Sight;
 use crate::bits::Bits;
 use crate::units::Units;
 
-/// A resting unit is told again if it is further than this from where observers have it, or turned by a 32nd of a circle.
+/// A resting unit is told again if it is further than this from where observers have it.
 const REST_TOLERANCE: Fixed = Fixed::lit("2");
+/// A 32nd of a circle. It is for units that rest, or do not face the way that they go.
 const FACING_TOLERANCE: u16 = 2048;
 /// The next piece of a long path is told this long before the last one runs out.
 const PIECE_OVERLAP: Duration = Duration::from_millis(500);
@@ -19,6 +20,8 @@ const MILLISECOND: Duration = Duration::from_millis(1);
 struct Told {
     edition: u32,
     is_whole: bool,
+    /// A walk that faces one way throughout.
+    is_strafe: bool,
     /// When the movement that was told begins, and is over.
     start: Instant,
     end: Instant,
@@ -87,6 +90,7 @@ impl Board {
             _ => {}
         }
         (told.edition, told.is_whole) = (mover.edition(), mover.tell_movement(&mut sighting.movement));
+        told.is_strafe = matches!(sighting.movement.course, Course::Walk(_)) && sighting.movement.facing.is_some();
         told.start = sighting.movement.start;
         told.end = match sighting.movement.course {
             Course::Rest => Instant::MAX,
@@ -138,6 +142,10 @@ impl Board {
                 && turn <= FACING_TOLERANCE;
             self.straying.set(slot, false);
             return !is_true;
+        }
+        let is_turned = told.is_strafe || mover.fixed_facing().is_some();
+        if is_turned && mover.facing_at(now).angle_to(trajectory.facing_at(now)) > FACING_TOLERANCE {
+            return true;
         }
         let soon = now + sight.lookahead;
         let (truth, shown) = (mover.position_at(soon), trajectory.position_at(soon));

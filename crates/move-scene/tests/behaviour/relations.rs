@@ -171,3 +171,15 @@ fn a_copy_of_a_unit_is_as_of_the_scenes_clock() {
     let copy = scene.unit(unit).unwrap().to_mover();
     assert_eq!((copy.now(), copy.position().round()), (scene.now(), xz(1250, 50)));
 }
+
+#[test]
+fn a_passenger_that_gets_off_during_a_jump_is_not_left_in_the_air() {
+    let (mut scene, mut vehicle) = (Scene::new(OpenGround, Rules::default()), Mount::vehicle(3).with_seats(1));
+    let [cart, passenger] = [(); 2].map(|()| scene.spawn(Unit::at(xz(0, 0))).unwrap());
+    vehicle.speeds = None;
+    scene.command(cart, vehicle).and(scene.board(passenger, cart)).unwrap();
+    scene.command(cart, Jump::new(xz(600, 0), Duration::from_secs(1), 100)).unwrap();
+    scene.advance(Duration::from_millis(500));
+    scene.alight(passenger).unwrap();
+    assert_eq!([cart, passenger].map(|unit| scene.unit(unit).unwrap().position().round()), [[300, 100, 0], xz(300, 0)]);
+}
