@@ -246,7 +246,12 @@ impl<T: Terrain> Scene<T> {
     pub fn edit_terrain<R>(&mut self, edit: impl FnOnce(&mut T) -> R) -> R {
         let result = edit(&mut self.terrain);
         record!(self, self.terrain_input());
-        self.change_all(Mover::terrain_changed);
+        for slot in 0..self.units.movers.len() {
+            // A passenger is not where it got on, and an empty slot is no fault.
+            if self.units.links[slot].carrier.is_none() {
+                let _ = self.change(self.units.id(slot), Mover::terrain_changed);
+            }
+        }
         result
     }
 

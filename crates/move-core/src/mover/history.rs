@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 use core::mem;
 use core::time::Duration;
 
-use crate::motion::{Motion, Path};
+use crate::motion::{Motion, Path, Timing};
 use crate::{Instant, Mover};
 
 /// How far back a unit knows where it was, unless it changed its plan over 128 times in that span.
@@ -35,6 +35,15 @@ impl Mover {
         }
     }
 
+    /// After [`remember`](Self::remember), for a change that keeps the motion's start. A motion holds only from the
+    /// latest start before it, so an empty one that starts now keeps the change out of the past.
+    pub(super) fn mark_takeover(&mut self) {
+        if self.motion.start < self.now {
+            let path = self.make_room().restart(self.motion.position(self.now), 0);
+            self.past.push(Motion::new(self.now, path, Timing::Rest, self.motion.facing));
+        }
+    }
+
     /// Recycles the oldest motion if it is no longer needed, so that a steady unit allocates nothing.
     fn make_room(&mut self) -> Path {
         let oldest_ended = self.past.get(1).unwrap_or(&self.motion).start;
@@ -47,8 +56,8 @@ impl Mover {
 
     /// The motion that holds at `at`, if no command comes first.
     pub(super) fn motion_at(&self, at: Instant) -> Cow<'_, Motion> {
-        if at < self.motion.start {
-            let known = self.past.iter().rfind(|motion| motion.start <= at);
+        if at < self.motion.start || (at < self.now && self.past.iter().any(|motion| at < motion.start)) {
+            let known = self.past.iter().take_while(|motion| motion.start <= at).last();
             return Cow::Borrowed(known.or(self.past.first()).unwrap_or(&self.motion));
         }
         let mut motion = Cow::Borrowed(&self.motion);

@@ -27,6 +27,8 @@ impl Mover {
         let motion = self.motion_at(at);
         match motion.timing {
             Timing::Flight(_) if at < motion.start => motion.path.start(),
+            // A first leg that goes straight up takes no time, but was not taken before the start.
+            _ if at < motion.start && motion.distance(motion.start) == 0 => motion.path.start(),
             _ => motion.position(at),
         }
     }

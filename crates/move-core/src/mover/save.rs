@@ -156,12 +156,29 @@ struct Layout {
     pace: Pace,
     take_off_speed: Fixed,
     speeds: Speeds,
+    #[serde(with = "as_list")]
     holds: ThinVec<(Hold, Instant)>,
+    #[serde(with = "as_list")]
     past: ThinVec<Motion>,
     mount: Option<Mount>,
     grants: Option<Box<Grants>>,
     routine: Option<Box<Routine>>,
     control: Option<Box<Control>>,
+}
+
+/// thin-vec's own support for serde needs `std`.
+mod as_list {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{ThinVec, Vec};
+
+    pub(super) fn serialize<T: Serialize, S: Serializer>(list: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+        list.serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<ThinVec<T>, D::Error> {
+        Vec::deserialize(from).map(ThinVec::from)
+    }
 }
 
 #[derive(Serialize)]

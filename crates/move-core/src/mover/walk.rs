@@ -177,9 +177,10 @@ impl Mover {
 
     /// Checks the unit against ground that has changed. If its path is cut, it goes on to one unit short of the wall
     /// and stops with [`StopReason::Blocked`]. If the wall is where it stands, it raises [`EventKind::Trapped`].
+    /// Leave passengers out: they are not where they got on.
     pub fn terrain_changed(&mut self, cx: &mut Context<'_>) {
         self.retry_routine();
-        if self.open.is_none_or(|open| open.checks_terrain) && !self.is_carried() {
+        if self.open.is_none_or(|open| open.checks_terrain) {
             let (at, covered) = (self.position(), self.motion.distance(self.now));
             let contact =
                 self.open.and_then(|_| first_contact(cx.terrain, &self.motion.path, covered, Passage::LandAndWater));
@@ -198,6 +199,7 @@ impl Mover {
         self.open = self.open.map(|open| OpenMove { ends_as: Some(StopReason::Blocked), ..open });
         self.remember();
         if let Timing::Flight(arc) = self.motion.timing {
+            self.mark_takeover();
             let (from, to) = (self.motion.path.start(), self.motion.path.point_at(length));
             let timing = Timing::Flight(arc.cut(length, self.motion.path.length()));
             let mut path = core::mem::take(&mut self.motion.path).restart(from, 1);

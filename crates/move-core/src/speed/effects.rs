@@ -138,7 +138,7 @@ pub(crate) struct Speeds {
 
 /// Speeds as they are saved. This keeps the layout of an [`Effect`] out of the public API.
 #[cfg(feature = "save")]
-type Parts = (Attributes, ThinVec<(Source, Option<u32>, Arc<[Modifier]>, Instant)>);
+type Parts = (Attributes, alloc::vec::Vec<(Source, Option<u32>, Arc<[Modifier]>, Instant)>);
 
 #[cfg(feature = "save")]
 impl From<Parts> for Speeds {

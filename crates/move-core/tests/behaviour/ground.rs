@@ -102,3 +102,15 @@ fn a_claim_cannot_be_further_into_the_water_than_the_unit_may_go() {
     rig.ask(Request::run(xz(0, 0), &[xz(300, 0), xz(3000, 0)])).unwrap();
     assert_eq!([710, 711].map(|x| code(rig.until(15_000).clone().ask(swim(x, 1500)))), ["ok", "off_track"]);
 }
+
+#[test]
+fn a_door_that_cuts_a_jump_does_not_change_where_the_unit_was() {
+    let mut rig = Rig::runner();
+    rig.host(|mover, cx| mover.jump(cx, Jump::new(xz(600, 0), ms(1000), 100))).unwrap();
+    let before = rig.until(250).mover.position();
+    let mut rig = with(rig, |rig| _ = rig.until(300)).wall([301, -50, 400, 50]);
+    rig.host(Mover::terrain_changed);
+    assert_eq!(rig.mover.position_at(at(250)), before);
+    rig.until(600).walk(Move::to(xz(0, 0))).unwrap();
+    assert_eq!([250, 550].map(|millis| rig.mover.position_at(at(millis))), [before, Point::new(300, 0, 0)]);
+}

@@ -248,3 +248,10 @@ fn a_trajectory_that_is_replaced_keeps_its_facing_where_the_new_one_has_none() {
     told.replace(&movement);
     assert_eq!((told.position_at(at(1500)), told.facing_at(at(1500))), (Point::new(300, 100, 0), Heading(16_384)));
 }
+
+#[test]
+fn a_leg_straight_up_does_not_reach_into_the_past() {
+    let mut rig = Rig::runner();
+    rig.until(5000).walk(Move::along([[0, 90, 0], [600, 90, 0]])).unwrap();
+    assert_eq!([4999, 5000].map(|millis| rig.mover.position_at(at(millis)).y), [0, 90].map(Fixed::from));
+}

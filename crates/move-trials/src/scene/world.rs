@@ -62,7 +62,7 @@ pub(crate) fn scene(dice: &mut Dice) -> Scene<Grid> {
         let unit = Unit::at(scene.terrain().centre(Cell::new(column, row)))
             .with_attributes(Attributes::from_speed(600).with_ramps(rate, rate))
             .with_gait_speeds(GAITS)
-            .with_grants(if dice.one_in(4) { Grants::default() } else { Grants::athlete() });
+            .with_grants(first_grants(dice));
         let unit = scene.spawn(unit).unwrap();
         owner.into_iter().for_each(|(client, role)| scene.give_control(client, role, unit).unwrap());
     }
@@ -139,6 +139,13 @@ pub(crate) fn jump_limits(dice: &mut Dice) -> JumpLimits {
         (limits.distance, limits.height, limits.duration) = (dice.amount(2000), dice.amount(500), dice.span());
     }
     limits
+}
+
+/// A required ramp that came later would mostly be in its grace until the case ends.
+fn first_grants(dice: &mut Dice) -> Grants {
+    let (mut grants, kind) = (Grants::athlete(), dice.below(8));
+    grants.ramp_required = kind == 5;
+    if kind >= 6 { Grants::default() } else { grants }
 }
 
 pub(crate) fn grants(dice: &mut Dice) -> Grants {
