@@ -130,7 +130,9 @@ impl Watch {
         }
         // One unit covers a stop beside a corner, and a speed of zero counts as one in a jump.
         let (id, distance, speed) = (unit.id(), from.distance(unit.position()), unit.speed());
-        let reach = before.max(Fixed::ONE).to_num::<f64>() * seconds + 1.5 + before.max(speed).to_num::<f64>() / 1e6;
+        // An arrival is rounded to the microsecond, at the speed before the step or after it.
+        let rounding = before.max(speed).max(unit.pace().speed.into()).to_num::<f64>() / 1e6;
+        let reach = before.max(Fixed::ONE).to_num::<f64>() * seconds + 1.5 + rounding;
         assert!(distance.to_num::<f64>() <= reach, "unit {id} covered {distance} in {seconds} s, at most {before}/s");
         let limit = self.speed_max.min(SPEED_MAX.into());
         assert!(
