@@ -5,7 +5,7 @@
 //! Less is better in every row. When one row is asked for, the benchmark gets the argument `^NAME/`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
@@ -29,13 +29,17 @@ const ROWS: &[Row] = &[
     Row { name: "city-cpu", target: "city", goal: Some(3.0), needs_bevy: false },
     Row { name: "city-bytes", target: "city", goal: Some(3.0), needs_bevy: false },
     Row { name: "replicon", target: "city", goal: Some(10.0), needs_bevy: true },
+    Row { name: "battle", target: "battle", goal: Some(1.0), needs_bevy: false },
     Row { name: "decode", target: "decode", goal: Some(1.5), needs_bevy: false },
     Row { name: "route", target: "route", goal: Some(5.0), needs_bevy: false },
+    Row { name: "mesh-route", target: "mesh", goal: Some(1.0), needs_bevy: false },
+    Row { name: "mesh-leg", target: "mesh", goal: Some(1.0), needs_bevy: false },
     Row { name: "tween", target: "tween", goal: Some(3.0), needs_bevy: true },
     Row { name: "tween-floor", target: "tween", goal: Some(0.25), needs_bevy: false },
     Row { name: "tween-nested", target: "tween", goal: None, needs_bevy: false },
     Row { name: "city-p50", target: "city", goal: None, needs_bevy: false },
     Row { name: "city-p99", target: "city", goal: None, needs_bevy: false },
+    Row { name: "battle-p99", target: "battle", goal: None, needs_bevy: false },
     Row { name: "growth", target: "city", goal: None, needs_bevy: false },
     Row { name: "crowd", target: "city", goal: None, needs_bevy: false },
     Row { name: "memory", target: "memory", goal: None, needs_bevy: false },
@@ -52,6 +56,9 @@ pub(crate) struct Args {
     /// Leave out the rows whose rivals are built on Bevy, which takes minutes to compile.
     #[arg(long, conflicts_with = "name")]
     no_bevy: bool,
+    /// A Detour file for the mesh rows, in place of the generated one.
+    #[arg(long, value_name = "FILE")]
+    mesh: Option<PathBuf>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -81,6 +88,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     if rows.iter().any(|row| row.needs_bevy) {
         command.args(["--features", "bevy"]);
+    }
+    if rows.iter().any(|row| row.target == "mesh") {
+        // Games ship Detour without its assertions.
+        command.args(["--features", "detour"]).env("CXXFLAGS", "-DNDEBUG");
+    }
+    if let Some(file) = &args.mesh {
+        command
+            .env("SUREFOOT_MESH", fs::canonicalize(file).with_context(|| format!("cannot read {}", file.display()))?);
     }
     if let Some(name) = &args.name {
         command.args(["--", &format!("^{name}/")]);

@@ -1,4 +1,4 @@
-//! Runs one scenario on three platforms, and compares its hash with the pinned one.
+//! Runs one scenario on three platforms, and compares its two hashes with the pinned ones.
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -7,10 +7,12 @@ use anyhow::{Context, ensure};
 
 use crate::shell;
 
-const PINNED: &str = include_str!("../../crates/move-determinism/pinned.txt");
+const PINNED_STATES: &str = include_str!("../../crates/move-determinism/pinned.txt");
+const PINNED_SAVE: &str = include_str!("../../crates/move-determinism/pinned-save.txt");
 const WASM: &str = "wasm32-unknown-unknown";
 const RUN_WASM: &str = "WebAssembly.instantiate(require('fs').readFileSync(process.argv[1])).then(({ instance }) => \
-    console.log(BigInt.asUintN(64, instance.exports.scenario_hash()).toString(16).padStart(16, '0')))";
+    console.log(['scenario_hash', 'save_hash'].map(name => \
+    BigInt.asUintN(64, instance.exports[name]()).toString(16).padStart(16, '0')).join(' ')))";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -48,7 +50,7 @@ impl Plan {
         Ok(target.into_iter().chain(tools).collect())
     }
 
-    fn hash(&self) -> anyhow::Result<String> {
+    fn hashes(&self) -> anyhow::Result<String> {
         let is_wasm = self.tuple == WASM;
         let mut command = shell::cargo("rustc", "");
         command.args(["--package", "move-determinism", "--target", &self.tuple]);
@@ -73,15 +75,18 @@ fn is_installed(program: &str) -> bool {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let (host, pinned) = (shell::read(Command::new("rustc").args(["--print", "host-tuple"]))?, PINNED.trim());
-    let (mut rows, mut differing, mut missing) = (vec![format!("{:8} {pinned}", "pinned")], 0, 0);
+    let host = shell::read(Command::new("rustc").args(["--print", "host-tuple"]))?;
+    let pinned = format!("{} {}", PINNED_STATES.trim(), PINNED_SAVE.trim());
+    let mut rows = vec![format!("{:8} {:16} save", "", "states"), format!("{:8} {pinned}", "pinned")];
+    let mut differing = 0;
+    let mut missing = 0;
     for architecture in ["x86_64", "aarch64", "wasm32"] {
         let plan = Plan::new(architecture, host.trim());
         let needs = plan.missing()?;
         let result = if needs.is_empty() {
-            let hash = plan.hash().with_context(|| format!("cannot run the scenario on {architecture}"))?;
-            differing += usize::from(hash != pinned);
-            format!("{hash} {}", if hash == pinned { "same" } else { "DIFFERENT" })
+            let hashes = plan.hashes().with_context(|| format!("cannot run the scenario on {architecture}"))?;
+            differing += usize::from(hashes != pinned);
+            format!("{hashes} {}", if hashes == pinned { "same" } else { "DIFFERENT" })
         } else {
             missing += 1;
             format!("missing: it needs {}", needs.join(" and "))
@@ -91,8 +96,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     println!("{}", rows.join("\n"));
     ensure!(
         differing == 0,
-        "{differing} of 3 platforms differ from the pinned hash. If all agree and the change is meant, put the new hash \
-         in crates/move-determinism/pinned.txt"
+        "{differing} of 3 platforms differ from the pinned hashes. If all agree and the change is meant, put the first \
+         in crates/move-determinism/pinned.txt and the second in pinned-save.txt"
     );
     ensure!(missing == 0 || args.allow_missing, "{missing} of 3 platforms were not checked");
     Ok(())

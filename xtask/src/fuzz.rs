@@ -25,9 +25,18 @@ const TARGETS: &[Target] = &[
         about: "hostile requests into a live scene, among the host's commands and ticks",
         input_bytes_max: 1024,
     },
+    Target {
+        name: "floors",
+        about: "units and a lying client on a mesh, with a link and a door",
+        input_bytes_max: 1024,
+    },
     Target { name: "client", about: "hostile updates into a client, among the player's input", input_bytes_max: 1024 },
     Target { name: "actions", about: "action trees with any numbers, under any commands", input_bytes_max: 512 },
-    Target { name: "assets", about: "maps, height maps, route problems and speed tables", input_bytes_max: 4096 },
+    Target {
+        name: "assets",
+        about: "maps, meshes, height maps, route problems and speed tables",
+        input_bytes_max: 4096,
+    },
     Target { name: "saves", about: "saves and recordings that were changed and sealed again", input_bytes_max: 512 },
 ];
 

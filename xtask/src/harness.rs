@@ -1,7 +1,13 @@
-//! `cargo xtask demo` and `cargo xtask soak`: the commands of `server-harness`, built for speed.
+//! Builds `server-harness`, and runs its commands for `cargo xtask demo` and `cargo xtask soak`.
 
+use std::env;
 use std::ffi::OsString;
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::Context;
 
 use crate::shell;
 
@@ -14,11 +20,68 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn demo(args: Args) -> anyhow::Result<()> {
-    let mut command = Command::new(shell::build_harness("release")?);
+    let mut command = Command::new(program(Build::AsTested)?);
     // A `--picture` among the flags comes later, and wins.
     shell::run(command.args(["demo", "--picture"]).arg(shell::scratch("demo")?.join("paths.png")).args(args.flags))
 }
 
 pub(crate) fn soak(args: Args) -> anyhow::Result<()> {
-    shell::run(Command::new(shell::build_harness("release")?).arg("soak").args(args.flags))
+    shell::run(Command::new(program(Build::ForSpeed)?).arg("soak").args(args.flags))
+}
+
+pub(crate) enum Build {
+    /// The very build that `cargo test` uses, so that neither compiles anything twice.
+    AsTested,
+    ForSpeed,
+}
+
+/// The program that `SUREFOOT_HARNESS` names, or else one that is built now.
+pub(crate) fn program(build: Build) -> anyhow::Result<PathBuf> {
+    match env::var_os("SUREFOOT_HARNESS") {
+        Some(program) => Ok(std::path::absolute(program)?),
+        None => compile(&mut shell::cargo("build", ""), build),
+    }
+}
+
+/// Has this `cargo build` make the program, and returns its path.
+pub(crate) fn compile(cargo: &mut Command, build: Build) -> anyhow::Result<PathBuf> {
+    cargo.args(["--bin", "server-harness", "--message-format", "json-render-diagnostics"]);
+    match build {
+        // Features come out as in `cargo test` only if no package is named and dev-dependencies count.
+        // They count when an example is built, and this one is small.
+        Build::AsTested => cargo.args(["--example", "two_ends"]),
+        Build::ForSpeed => cargo.args(["--package", "server-harness", "--release"]),
+    };
+    let harness = |line| {
+        let message = serde_json::from_str::<serde_json::Value>(line).ok()?;
+        message["executable"].as_str().filter(|_| message["target"]["name"] == "server-harness").map(PathBuf::from)
+    };
+    shell::read(cargo)?.lines().find_map(harness).context("cargo built no server-harness")
+}
+
+/// Today's server on loopback, with some NPCs. It stops when dropped, and after two minutes in any case.
+pub(crate) struct Server {
+    pub(crate) address: SocketAddr,
+    process: Child,
+}
+
+impl Server {
+    pub(crate) fn start(map: &Path) -> anyhow::Result<Self> {
+        let mut process = Command::new(program(Build::AsTested)?)
+            .args(["serve", "--listen", "127.0.0.1:0", "--seconds", "120", "--npcs", "30", "--map"])
+            .arg(map)
+            .env_remove("SUREFOOT_TOKEN")
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let first_line = process.stdout.as_mut().and_then(|out| BufReader::new(out).lines().next()?.ok());
+        let address = first_line.and_then(|line| line.rsplit(' ').next()?.parse().ok());
+        Ok(Self { address: address.context("the server did not start")?, process })
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
 }

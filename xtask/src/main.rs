@@ -1,6 +1,8 @@
 //! The project's own commands. Each has a file with its `Args` and its `run`.
 
 mod bench;
+mod compat;
+mod cycles;
 mod determinism;
 mod fuzz;
 mod harness;
@@ -9,6 +11,7 @@ mod java;
 mod npm;
 mod playground;
 mod props;
+mod proto;
 mod shell;
 mod workspace;
 
@@ -22,6 +25,10 @@ use clap::Parser;
 enum Task {
     /// Runs the benchmarks, and prints each beside its rival.
     Bench(bench::Args),
+    /// Tries what was written against the release on today's crates and server.
+    Compat(compat::Args),
+    /// Checks that no files of one crate import each other in a cycle.
+    Cycles,
     /// Runs a server and its bots over loopback TCP, and draws the paths walked.
     Demo(harness::Args),
     /// Tries each crate as a new user would: by git URL, from its package, and with each feature.
@@ -38,6 +45,8 @@ enum Task {
     Playground(playground::Args),
     /// Runs the property suites with more cases, and a new seed.
     Props(props::Args),
+    /// Checks the Rust that is generated from the .proto files, and rewrites it if it is stale.
+    Proto,
     /// Runs 1,000 bots for 5 minutes beside misbehaving clients.
     Soak(harness::Args),
 }
@@ -45,6 +54,8 @@ enum Task {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(args) => bench::run(args),
+        Task::Compat(args) => compat::run(args),
+        Task::Cycles => cycles::run(),
         Task::Demo(args) => harness::demo(args),
         Task::Imports(args) => imports::run(args),
         Task::Determinism(args) => determinism::run(args),
@@ -53,6 +64,7 @@ fn main() -> ExitCode {
         Task::Npm(args) => npm::run(args),
         Task::Playground(args) => playground::run(args),
         Task::Props(args) => props::run(args),
+        Task::Proto => proto::run(),
         Task::Soak(args) => harness::soak(args),
     };
     match result {

@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, ensure};
 
+use crate::harness::{self, Build};
 use crate::{shell, workspace};
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -26,7 +27,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if args.test {
         build_page()?;
         shell::run(npm().args(["run", "--silent", "lint"]))?;
-        let harness = shell::build_harness("dev")?;
+        let harness = harness::program(Build::AsTested)?;
         shell::run(npm().args(["test", "--silent"]).env("SUREFOOT_HARNESS", harness).env("SUREFOOT_PACKAGE", archive))?;
     }
     Ok(())
@@ -41,9 +42,7 @@ pub(crate) fn build_package() -> anyhow::Result<()> {
     shell::run(build.arg(package().join("profile.toml")))?;
 
     let (target, dist) = (workspace::target()?, package().join("dist"));
-    let mut bindgen = shell::cargo("run", "xtask/bindgen");
-    bindgen.arg("--target-dir").arg(target.join("bindgen")).arg("--");
-    shell::run(bindgen.arg(target.join(TARGET).join("wasm/move_wasm.wasm")).arg(&dist))?;
+    shell::run(shell::tool("bindgen")?.arg(target.join(TARGET).join("wasm/move_wasm.wasm")).arg(&dist))?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         fs::copy(shell::root().join(licence), dist.join(licence))?;
     }

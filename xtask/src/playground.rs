@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::process::Command;
 
+use crate::harness::{self, Build};
 use crate::{npm, shell};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Flags for `server-harness playground`: --web IP:PORT, --token, --map FILE, --npcs N, --bots N and --seconds N.
+    /// Flags for `server-harness playground`: --web IP:PORT, --token, --map FILE, --npcs N, --bots N, --wolves N
+    /// and --seconds N.
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     flags: Vec<OsString>,
 }
@@ -15,5 +17,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     npm::build_package()?;
     let page = npm::build_page()?;
-    shell::run(Command::new(shell::build_harness("dev")?).args(["playground", "--page"]).arg(page).args(args.flags))
+    shell::run(
+        Command::new(harness::program(Build::AsTested)?).args(["playground", "--page"]).arg(page).args(args.flags),
+    )
 }

@@ -11,10 +11,13 @@ pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the checkout")
 }
 
+fn target() -> std::io::Result<PathBuf> {
+    std::path::absolute(env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from))
+}
+
 /// A folder of this name for a task's own files, inside the build folder. It is empty.
 pub(crate) fn scratch(name: &str) -> anyhow::Result<PathBuf> {
-    let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
-    let folder = std::path::absolute(target.join("xtask").join(name))?;
+    let folder = target()?.join("xtask").join(name);
     if folder.exists() {
         std::fs::remove_dir_all(&folder).with_context(|| format!("cannot empty {}", folder.display()))?;
     }
@@ -22,20 +25,31 @@ pub(crate) fn scratch(name: &str) -> anyhow::Result<PathBuf> {
     Ok(folder)
 }
 
+/// Every file in a folder and below it, in order.
+pub(crate) fn files_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))? {
+        match entry?.path() {
+            inner if inner.is_dir() => files.extend(files_under(&inner)?),
+            file => files.push(file),
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
 /// `cargo SUBCOMMAND` for the workspace in this folder of the checkout. The user's paths stay relative to where they are.
-pub(crate) fn cargo(subcommand: &str, workspace: &str) -> Command {
+pub(crate) fn cargo(subcommand: &str, workspace: impl AsRef<Path>) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(subcommand).arg("--manifest-path").arg(root().join(workspace).join("Cargo.toml"));
     command
 }
 
-/// Builds `server-harness` with this profile, and returns its path.
-pub(crate) fn build_harness(profile: &str) -> anyhow::Result<PathBuf> {
-    let mut command = cargo("build", "");
-    command.args(["--package", "server-harness", "--profile", profile, "--message-format", "json-render-diagnostics"]);
-    let messages = read(&mut command)?;
-    let executable = |line| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
-    messages.lines().find_map(executable).context("cargo built no server-harness")
+/// Runs a program that has a workspace of its own in this folder of `xtask`. Its arguments follow.
+pub(crate) fn tool(name: &str) -> anyhow::Result<Command> {
+    let mut command = cargo("run", format!("xtask/{name}"));
+    command.arg("--target-dir").arg(target()?.join("tools")).arg("--");
+    Ok(command)
 }
 
 /// Runs a command. It must succeed.

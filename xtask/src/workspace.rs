@@ -1,6 +1,6 @@
 //! What cargo knows of the main workspace.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde_json::Value;
@@ -19,6 +19,10 @@ pub(crate) struct Member {
 }
 
 pub(crate) fn members() -> anyhow::Result<Vec<Member>> {
+    members_of(shell::root())
+}
+
+pub(crate) fn members_of(workspace: &Path) -> anyhow::Result<Vec<Member>> {
     let member = |package: &Value| {
         let is_published = package["publish"].is_null();
         let is_program = package["targets"].as_array()?.iter().any(|target| target["kind"][0] == "bin");
@@ -30,16 +34,25 @@ pub(crate) fn members() -> anyhow::Result<Vec<Member>> {
             is_library: is_published && !is_program,
         })
     };
-    let members = metadata()?["packages"].as_array().and_then(|packages| packages.iter().map(member).collect());
+    let members =
+        metadata(workspace)?["packages"].as_array().and_then(|packages| packages.iter().map(member).collect());
     members.context("cannot read what `cargo metadata` printed")
+}
+
+/// The first file of every library, program, test and example.
+pub(crate) fn crate_roots() -> anyhow::Result<Vec<PathBuf>> {
+    let metadata = metadata(shell::root())?;
+    let packages = metadata["packages"].as_array().context("cargo names no packages")?;
+    let targets = packages.iter().filter_map(|package| package["targets"].as_array()).flatten();
+    targets.map(|target| Ok(target["src_path"].as_str().context("a target has no file")?.into())).collect()
 }
 
 /// The build folder.
 pub(crate) fn target() -> anyhow::Result<PathBuf> {
-    Ok(metadata()?["target_directory"].as_str().context("cargo names no build folder")?.into())
+    Ok(metadata(shell::root())?["target_directory"].as_str().context("cargo names no build folder")?.into())
 }
 
-fn metadata() -> anyhow::Result<Value> {
-    let text = shell::read(shell::cargo("metadata", "").args(["--no-deps", "--format-version", "1"]))?;
+fn metadata(workspace: &Path) -> anyhow::Result<Value> {
+    let text = shell::read(shell::cargo("metadata", workspace).args(["--no-deps", "--format-version", "1"]))?;
     Ok(serde_json::from_str(&text)?)
 }

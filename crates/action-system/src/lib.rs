@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod bounds;
 mod build;
 mod curve;
 #[cfg(feature = "serde")]
@@ -17,7 +18,8 @@ mod targets;
 mod time;
 mod value;
 
-pub use build::action::{Action, NESTING_MAX, SIZE_MAX};
+pub use bounds::{NESTING_MAX, SIZE_MAX};
+pub use build::action::Action;
 pub use build::catalogue::*;
 pub use build::combinators::*;
 pub use build::tweens::*;
@@ -28,7 +30,8 @@ pub use error::{AdvanceError, BuildError, BuildErrorKind, PlaybackSpeedError};
 pub use node::{Color, FlipX, FlipY, Frame, Node, Opacity, Position, Rotation, Scale, Skew, Visible};
 pub use play::context::Context;
 pub use play::event::{Event, EventKind};
-pub use play::runner::{Handle, Limits, Runner, Select};
+pub use play::handle::{Handle, Select};
+pub use play::runner::{Limits, Runner};
 pub use property::Property;
 pub use targets::{TargetId, Targets};
 pub use time::{Span, millis, secs};

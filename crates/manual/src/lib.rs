@@ -7,6 +7,12 @@ struct Readme;
 #[doc = include_str!("../../../README.zh-CN.md")]
 struct ChineseReadme;
 
+#[doc = include_str!("../../../docs/meshes.md")]
+struct Meshes;
+
+#[doc = include_str!("../../../docs/ranges.md")]
+struct Ranges;
+
 #[doc = include_str!("../../../docs/speed.md")]
 struct Speed;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use move_nav::GridError;
+use move_nav::{GridError, MeshError};
 
 /// The broad cause of an [`AssetError`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +65,19 @@ impl AssetError {
             GridError::Size { .. } | GridError::HeightMapSize { .. } => Self::limit(error),
             _ => Self::invalid(error),
         }
+    }
+
+    pub(crate) fn from_mesh(error: MeshError) -> Self {
+        match error {
+            MeshError::TooMany { .. } | MeshError::Tangled => Self::limit(error),
+            _ => Self::invalid(error),
+        }
+    }
+
+    /// Names the part of a binary file.
+    pub(crate) fn within(mut self, part: fmt::Arguments) -> Self {
+        self.0.cause = format!("{part}: {}", self.0.cause);
+        self
     }
 
     pub(crate) fn in_file(mut self, path: &Path) -> Self {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::{AssetError, AssetErrorKind};
 
-/// The largest map, height map or list of problems, in bytes: 128 MiB.
+/// The largest map, mesh, height map or list of problems, in bytes: 128 MiB.
 pub const FILE_BYTES_MAX: usize = 128 << 20;
 
 /// Parses a file, and names it in any error.

@@ -5,6 +5,8 @@ mod file;
 #[cfg(feature = "heights")]
 mod heights;
 mod map;
+mod map_settings;
+mod mesh;
 mod moving_ai;
 mod problems;
 #[cfg(feature = "speeds")]
@@ -16,7 +18,9 @@ pub use error::{AssetError, AssetErrorKind};
 pub use file::FILE_BYTES_MAX;
 #[cfg(feature = "heights")]
 pub use heights::{parse_heights, read_heights};
-pub use map::{MapSettings, parse_map, read_map};
+pub use map::{parse_map, read_map};
+pub use map_settings::MapSettings;
+pub use mesh::{MeshSettings, is_mesh, parse_mesh, read_mesh};
 pub use move_core;
 pub use move_nav;
 pub use moving_ai::format_map;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use move_client::{Client, ClientEvent, Settings};
-use move_core::{Instant, Modifier, OpenGround, Role, Rules};
+use move_core::{Attributes, Instant, Modifier, OpenGround, Role, Rules};
 use move_scene::{Command, Scene, Unit};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -13,7 +13,9 @@ const DELAY: Duration = Duration::from_millis(100);
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut scene, mut client) =
         (Scene::new(OpenGround, Rules::default()), Client::new(OpenGround, Settings::default()));
-    let (hero, player) = (scene.spawn(Unit::at([0, 0, 0]).with_speed(600))?, scene.connect()?);
+    let runner = Attributes::from_speed(600).with_floor(60);
+    let hero = scene.spawn(Unit::at([0, 0, 0]).with_attributes(runner))?;
+    let player = scene.connect()?;
     scene.give_control(player, Role::Hero, hero)?;
     let (mut up, mut down) = (VecDeque::new(), VecDeque::new());
 

@@ -3,14 +3,19 @@
 use std::time::Duration;
 
 use move_core::{
-    GaitParts, Heading, Instant, Jump, MoveError, Notice, Point, Request, Role, Status, Terrain, UnitId, Update,
+    Facing, GaitParts, Heading, Instant, Jump, MoveError, Notice, Point, Request, Role, Status, Terrain, UnitId, Update,
 };
 
 use crate::clock::ServerClock;
+use crate::ground::Ground;
 use crate::others::{Frame, Others};
 use crate::outbox::Outbox;
-use crate::own::{Env, Own};
+use crate::own::{Delivery, Env, Own};
+use crate::relations::placed;
 use crate::{ClientError, ClientEvent, Pose, Settings};
+
+/// A longer frame means that the game was in the background.
+const SLEEP_MIN: Duration = Duration::from_secs(1);
 
 /// A game's side of movement. It does no I/O and owns no clock.
 ///
@@ -20,8 +25,13 @@ use crate::{ClientError, ClientEvent, Pose, Settings};
 #[derive(Debug, Clone)]
 pub struct Client<T> {
     terrain: T,
+    ground: Ground,
     settings: Settings,
     now: Instant,
+    /// The time since the frame before.
+    frame_length: Duration,
+    /// A backlog of updates may be coming, so nothing is planned on old news until requests are polled.
+    is_catching_up: bool,
     clock: ServerClock,
     own: [Option<Own>; Role::ALL.len()],
     /// The roles that the first update after a reconnection must spawn again.
@@ -34,14 +44,31 @@ impl<T: Terrain> Client<T> {
     /// A client with no unit yet, and its clock at zero. The terrain must be the server's.
     pub fn new(terrain: T, settings: Settings) -> Self {
         let (clock, own, awaited, others, out) = Default::default();
-        Self { terrain, settings, now: Instant::ZERO, clock, own, awaited, others, out }
+        Self {
+            terrain,
+            ground: Ground::default(),
+            settings,
+            now: Instant::ZERO,
+            frame_length: Duration::ZERO,
+            is_catching_up: false,
+            clock,
+            own,
+            awaited,
+            others,
+            out,
+        }
     }
 
     /// Moves the client's own clock on. An earlier instant does nothing.
     pub fn advance_to(&mut self, now: Instant) {
         self.clock.slew(now.since(self.now));
-        self.now = self.now.max(now);
-        self.each_own(Own::advance);
+        if now > self.now {
+            self.frame_length = now.since(self.now);
+            self.now = now;
+        }
+        self.aim_at_units();
+        self.is_catching_up = self.frame_length >= SLEEP_MIN;
+        self.each_own(if self.is_catching_up { Own::pass_time } else { Own::advance });
     }
 
     /// The client's own clock.
@@ -66,7 +93,10 @@ impl<T: Terrain> Client<T> {
 
     /// Takes the server's news. Give it every update, in order. Whatever it holds is safe.
     pub fn handle_update(&mut self, update: &Update) {
-        self.clock.hear(self.now, update.now);
+        let late = self.clock.hear(self.now, update.now, self.frame_length);
+        self.is_catching_up |= !late.is_zero();
+        let delivery = Delivery { sent: update.now, late, slept: self.frame_length };
+        self.hear_of_ground(update);
         let frame = frame(self.now, &self.clock, &self.settings);
         self.others.apply(update, frame, &mut self.out);
         let mut env = Env { terrain: &self.terrain, settings: &self.settings, now: self.now, out: &mut self.out };
@@ -85,7 +115,7 @@ impl<T: Terrain> Client<T> {
                 }
                 Notice::Status(ref status) => own.iter_mut().for_each(|own| own.take_status(status, &env)),
                 Notice::Correction(ref correction) => {
-                    own.iter_mut().for_each(|own| own.take_correction(correction, update.now, &mut env))
+                    own.iter_mut().for_each(|own| own.take_correction(correction, delivery, &mut env))
                 }
                 _ => {}
             }
@@ -97,25 +127,50 @@ impl<T: Terrain> Client<T> {
         }
         for own in self.own.iter_mut().flatten() {
             if let Some(sighting) = update.changed.iter().find(|sighting| sighting.unit.slot == own.unit.slot) {
-                own.take_sighting(sighting, update.now, &env);
+                own.take_sighting(sighting, delivery, &env);
             }
-            own.advance(&mut env);
+            if !self.is_catching_up {
+                own.advance(&mut env);
+            }
+        }
+    }
+
+    fn hear_of_ground(&mut self, update: &Update) {
+        let outcome = self.ground.hear(&mut self.terrain, update.ground.as_ref());
+        if outcome.is_wrong_map {
+            self.out.tell(ClientEvent::WrongMap);
+        }
+        if outcome.has_changed {
+            self.own.iter_mut().flatten().for_each(|own| own.needs_plan = true);
+            self.out.tell(ClientEvent::GroundChanged);
         }
     }
 
     /// Call it on a new connection, or on a welcome to another scene, before that one's first update.
     ///
     /// It forgets the units in view, the server's clock and the requests not yet sent. Its own units take up what
-    /// the player was doing if that update spawns them again, and are otherwise released.
+    /// the player was doing if that update spawns them again, and are otherwise released. A route ends if the unit was
+    /// teleported meanwhile, or is on another map. Moves that were lost stand, as far as the server's credit covers them.
     pub fn reconnect(&mut self) {
         self.others.clear(&mut self.out);
         self.out.requests.clear();
-        (self.clock, self.awaited) = (ServerClock::default(), [true; Role::ALL.len()]);
+        self.clock.restart();
+        self.ground.reconnect();
+        self.awaited = [true; Role::ALL.len()];
         self.each_own(|own, env| own.suspend(env));
+    }
+
+    /// The next update is from another map, or for a new player.
+    #[cfg(feature = "session")]
+    pub(crate) fn leave_map(&mut self) {
+        self.each_own(|own, _| own.leave_map());
     }
 
     /// The next request to send. Poll each frame: past 1,024 waiting, the oldest are dropped.
     pub fn poll_request(&mut self) -> Option<Request> {
+        if std::mem::take(&mut self.is_catching_up) {
+            self.each_own(Own::advance);
+        }
         self.out.requests.pop_front()
     }
 
@@ -145,7 +200,8 @@ impl<T: Terrain> Client<T> {
     /// Call it as often as you like: of calls within 40 ms, the first counts at once and the last after that time.
     ///
     /// # Errors
-    /// If the client has no such unit, the goal is out of range, or there is no route.
+    /// If the client has no such unit, the goal is out of range, or there is no route. With
+    /// [`Settings::travel_near`], it goes as near as it can instead, and arrives there.
     pub fn travel(&mut self, role: Role, goal: impl Into<Point>) -> Result<(), ClientError> {
         let goal = goal.into();
         self.command(role, |own, env| own.travel(goal, env))
@@ -213,6 +269,54 @@ impl<T: Terrain> Client<T> {
         })
     }
 
+    /// Keeps facing a heading, or a unit that it sees, whichever way it goes: it strafes and walks backwards, at the
+    /// shares of its speed in [`Status::strafe`]. While that unit is out of view, it keeps the last heading. It
+    /// overrides [`face`](Self::face). Call it as often as you like.
+    ///
+    /// # Errors
+    /// If the client has no such unit, or does not see the other, or the two are the same.
+    pub fn keep_facing(&mut self, role: Role, facing: impl Into<Facing>) -> Result<(), ClientError> {
+        let facing = facing.into();
+        let own = self.own[role as usize].as_ref().ok_or(MoveError::NotControlled { role })?;
+        let heading = match facing {
+            Facing::Heading(heading) => Some(heading),
+            Facing::Unit(unit) if unit == own.unit => {
+                return Err(MoveError::OutOfRange { what: "a unit to face that is the unit itself" }.into());
+            }
+            Facing::Unit(unit) if self.pose(unit).is_none() => return Err(ClientError::NotInView(unit)),
+            _ => self.heading_to_faced_unit(own, facing),
+        };
+        self.command(role, |own, _| {
+            own.keep_facing(Some(facing), heading);
+            Ok(())
+        })
+    }
+
+    /// Undoes [`keep_facing`](Self::keep_facing).
+    ///
+    /// # Errors
+    /// If the client has no such unit.
+    pub fn stop_facing(&mut self, role: Role) -> Result<(), ClientError> {
+        self.command(role, |own, _| {
+            own.keep_facing(None, None);
+            Ok(())
+        })
+    }
+
+    fn heading_to_faced_unit(&self, own: &Own, facing: Facing) -> Option<Heading> {
+        let Facing::Unit(unit) = facing else { return None };
+        Heading::of(self.pose(unit)?.position - own.position(self.now))
+    }
+
+    fn aim_at_units(&mut self) {
+        for role in 0..self.own.len() {
+            let Some(own) = &self.own[role] else { continue };
+            let facing = own.kept_facing();
+            let heading = facing.and_then(|facing| self.heading_to_faced_unit(own, facing));
+            self.own[role].iter_mut().for_each(|own| own.keep_facing(facing, heading));
+        }
+    }
+
     /// Sends observers a number of the game's own, as `pass_through_param`, as soon as the unit may move. Each
     /// call is a request, and counts against the server's limit on those.
     ///
@@ -259,13 +363,12 @@ impl<T: Terrain> Client<T> {
 
     /// A unit as every observer sees it. For one of the client's own, that is the server's idea of where it is.
     pub fn observed_pose(&self, unit: UnitId) -> Option<Pose> {
-        self.others.pose(unit.slot, frame(self.now, &self.clock, &self.settings)).filter(|pose| pose.unit == unit)
+        let frame = frame(self.now, &self.clock, &self.settings);
+        placed(unit.slot, |slot| self.others.pose(slot, frame)).filter(|pose| pose.unit == unit)
     }
 
     fn pose_in_slot(&self, slot: u32) -> Option<Pose> {
-        let pose = self.unseated_pose(slot)?;
-        let carrier = pose.look.carrier.and_then(|carrier| self.unseated_pose(carrier));
-        Some(carrier.map_or(pose, |Pose { position, facing, speed, .. }| Pose { position, facing, speed, ..pose }))
+        placed(slot, |slot| self.unseated_pose(slot))
     }
 
     fn unseated_pose(&self, slot: u32) -> Option<Pose> {
@@ -284,9 +387,10 @@ impl<T: Terrain> Client<T> {
         &self.terrain
     }
 
-    /// Changes the ground, as when the game hears of a door. Units that are under way plan again.
+    /// Changes the ground in a way that the server does not tell of, or swaps the map. Units that are under way plan again.
     pub fn edit_terrain<R>(&mut self, edit: impl FnOnce(&mut T) -> R) -> R {
         let result = edit(&mut self.terrain);
+        self.ground.note_edit();
         self.each_own(|own, env| {
             own.needs_plan = true;
             own.advance(env);

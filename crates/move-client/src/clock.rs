@@ -11,6 +11,10 @@ const SLEW_DIVISOR: i64 = 20;
 /// A best sample counts for one or two windows, so that drift is followed.
 const WINDOW: Duration = Duration::from_secs(10);
 const WINDOW_SAMPLES_MIN: u32 = 8;
+/// The two clocks are taken to drift apart by at most a thousandth.
+const DRIFT_DIVISOR: i64 = 1000;
+/// An update that is less late than this has only met jitter.
+const LATE_MIN: Duration = Duration::from_millis(250);
 
 /// The highest of the recent samples.
 #[derive(Debug, Clone, Copy, Default)]
@@ -41,12 +45,32 @@ pub(crate) struct ServerClock {
     ahead_on_arrival: Best,
     negated_round_trip: Best,
     offset_micros: Option<i64>,
+    /// How far ahead the least delayed update was, less what may have drifted by the instant beside it.
+    surely_ahead: Option<(i64, Instant)>,
 }
 
 impl ServerClock {
-    pub(crate) fn hear(&mut self, now: Instant, server: Instant) {
-        self.ahead_on_arrival.add(now, server.as_micros() - now.as_micros());
+    /// The next update may be from another clock.
+    pub(crate) fn restart(&mut self) {
+        *self = Self { surely_ahead: self.surely_ahead, ..Self::default() };
+    }
+
+    /// Returns how much longer than need be the update has taken, as after a sleep or a stall.
+    pub(crate) fn hear(&mut self, now: Instant, server: Instant, frame_length: Duration) -> Duration {
+        let sample = server.as_micros() - now.as_micros();
+        let drifted = |(ahead, at): (i64, Instant)| ahead - (now.as_micros() - at.as_micros()) / DRIFT_DIVISOR;
+        let earlier = self.surely_ahead.map_or(sample, drifted).max(sample);
+        let lateness = |ahead: i64| Duration::from_micros(ahead.abs_diff(sample));
+        // After a restart, the clock is taken to be the same one if a long frame explains the difference.
+        let is_explained = (LATE_MIN..=frame_length.saturating_add(LATE_MIN)).contains(&lateness(earlier));
+        if self.ahead_on_arrival.get().is_none() && frame_length >= LATE_MIN && is_explained {
+            self.ahead_on_arrival.add(now, earlier);
+        }
+        self.ahead_on_arrival.add(now, sample);
         self.slew(Duration::ZERO);
+        let ahead = earlier.min(self.ahead_on_arrival.get().unwrap_or(sample));
+        self.surely_ahead = Some((ahead, now));
+        Some(lateness(ahead)).filter(|&late| late >= LATE_MIN).unwrap_or_default()
     }
 
     pub(crate) fn time_round_trip(&mut self, now: Instant, round_trip: Duration) {

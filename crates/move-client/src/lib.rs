@@ -5,10 +5,14 @@ mod action;
 mod client;
 mod clock;
 mod event;
+mod ground;
 mod others;
 mod outbox;
 mod own;
 mod pose;
+mod relations;
+#[cfg(feature = "session")]
+mod session;
 mod settings;
 
 #[cfg(feature = "actions")]
@@ -16,6 +20,10 @@ pub use action::follow_unit;
 pub use client::Client;
 pub use event::{ClientError, ClientEvent};
 pub use move_core;
+#[cfg(feature = "session")]
+pub use move_net;
 pub use others::OTHERS_MAX;
 pub use pose::Pose;
+#[cfg(feature = "session")]
+pub use session::{Session, SessionError, SessionEvent};
 pub use settings::Settings;

@@ -76,6 +76,16 @@ impl Other {
         blend.apply(told.pose(frame.shown, self.unit, self.tag, self.look), frame.now)
     }
 
+    /// A passenger's own movement is still where it boarded, so it goes on from where its carrier is shown.
+    fn alight(&mut self, sighting: &Sighting, seat: Option<Pose>, frame: Frame<'_>) {
+        self.before.clear();
+        self.told.replace(&sighting.movement);
+        self.look = sighting.look;
+        let truth = self.told.pose(frame.shown, self.unit, self.tag, self.look);
+        let blend = |seat| Blend::between(&seat, &truth, frame.now, frame.settings.blend_others, frame.settings);
+        self.blend = seat.map(blend).unwrap_or_default();
+    }
+
     fn change(&mut self, sighting: &Sighting, sent: Instant, frame: Frame<'_>) {
         // The two meet when the new one takes over, which with a delay is still to come.
         let meeting = Frame { now: frame.now + sent.since(frame.shown), shown: frame.shown.max(sent), ..frame };
@@ -118,7 +128,12 @@ impl Others {
             out.tell(ClientEvent::Entered(unit));
         }
         for sighting in &update.changed {
-            if let Some(other) = self.0.get_mut(&sighting.unit.slot) {
+            let carrier = self.0.get(&sighting.unit.slot).and_then(|other| other.look.carrier);
+            let seat = carrier.and_then(|carrier| self.pose(carrier, frame));
+            let Some(other) = self.0.get_mut(&sighting.unit.slot) else { continue };
+            if carrier.is_some() && carrier != sighting.look.carrier {
+                other.alight(sighting, seat, frame);
+            } else {
                 other.change(sighting, update.now, frame);
             }
         }

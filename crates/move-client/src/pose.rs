@@ -45,10 +45,14 @@ pub(crate) struct Blend {
 impl Blend {
     pub(crate) fn between(shown: &Pose, truth: &Pose, start: Instant, span: Duration, settings: &Settings) -> Self {
         let is_near = shown.position.is_within(settings.blend_distance_max.into(), truth.position);
-        if !is_near || truth.flight == Some(FlightKind::Blink) {
+        let offset = shown.position - truth.position;
+        // Steeper than any ramp, so a blend would go through a ceiling.
+        let rise_max = Point::ZERO.distance(offset).saturating_add((settings.blend_distance_max / 4).into());
+        let is_other_floor = shown.flight.is_none() && truth.flight.is_none() && offset.y.saturating_abs() > rise_max;
+        if !is_near || is_other_floor || truth.flight == Some(FlightKind::Blink) {
             return Self::default();
         }
-        Self { offset: shown.position - truth.position, turn: truth.facing.turn_to(shown.facing), start, span }
+        Self { offset, turn: truth.facing.turn_to(shown.facing), start, span }
     }
 
     pub(crate) fn apply(&self, mut pose: Pose, now: Instant) -> Pose {

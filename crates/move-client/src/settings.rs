@@ -29,6 +29,8 @@ pub struct Settings {
     pub blend_distance_max: u32,
     /// Shows other units this much in the past, so that fewer of their turns come as a surprise. Default 45 ms.
     pub delay_others: Duration,
+    /// A click on a wall, or on ground that cannot be reached, goes as near as it can. Default false: it is an error.
+    pub travel_near: bool,
 }
 
 impl Default for Settings {
@@ -45,6 +47,7 @@ impl Default for Settings {
             blend_others: Duration::from_millis(100),
             blend_distance_max: 1000,
             delay_others: Duration::from_millis(45),
+            travel_near: false,
         }
     }
 }

@@ -27,7 +27,7 @@ struct Entity {
 
 fn main() -> Result<(), MoveError> {
     let (terrain, mut events) = (Plateau { cliff_x: 2000.into() }, Vec::<Event>::new());
-    let runner = Attributes::from_speed(600).with_ramps(1200, 1200);
+    let runner = Attributes::from_speed(600).with_ramps(1200, 1200).with_floor(60);
     let mut entities = Vec::new();
     for (slot, name) in (0..).zip(["guard", "player"]) {
         entities.push(Entity { name, mover: Mover::new(UnitId::new(slot), Instant::ZERO, Point::ZERO, runner)? });

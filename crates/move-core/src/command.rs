@@ -32,6 +32,7 @@ pub struct Move {
     /// Ask the terrain for a route to each point. The waypoints are then those of the route.
     pub find_route: bool,
     /// Take y from the ground, where the terrain knows it, instead of going straight from point to point.
+    /// A walk that is checked on a terrain with [floors](crate::Terrain::has_floors) always does.
     pub follow_ground: bool,
 }
 
@@ -142,12 +143,21 @@ pub struct Special {
     pub height: i32,
     /// How the distance is spread over the time.
     pub easing: Easing,
+    /// At an edge, go on and land on the [floor below](crate::Terrain::floor_below) the aim, if there is one.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub falls: bool,
 }
 
 impl Special {
     /// A special move at an even pace, with no arc.
     pub fn new(kind: FlightKind, aim: Aim, duration: Duration) -> Self {
-        Self { kind, aim, duration, height: 0, easing: Easing::Linear }
+        Self { kind, aim, duration, height: 0, easing: Easing::Linear, falls: false }
+    }
+
+    /// Lets it carry the unit off a ledge. A navigation mesh cannot tell a ledge from a parapet.
+    #[must_use]
+    pub fn off_ledges(self) -> Self {
+        Self { falls: true, ..self }
     }
 
     /// Pushes the unit `distance` away from `source`.
@@ -266,12 +276,25 @@ pub struct Follow {
     pub leader: UnitId,
     /// The distance to keep.
     pub gap: u32,
-    /// Go at full speed for where the leader is. Otherwise take its path and match its pace, as a pet does.
+    /// Go at full speed for where the leader will be, and keep pace at the gap. Otherwise take its path, as a pet does.
     pub chase: bool,
-    /// How often the plan is looked at. Default 250 ms. It counts as 10 ms to 1 minute.
+    /// How often the plan is looked at, besides when a chase has a reason to. Default 250 ms. It counts as 10 ms to 1 minute.
     pub replan_every: Duration,
     /// Where the unit gives up and goes back.
     pub leash: Option<Leash>,
+    /// Count `gap` and `keep_away` between the two bodies' edges, and not between their centres.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub edge_to_edge: bool,
+    /// Take a place of its own round a leader that rests, apart from the other followers that do.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub spreads: bool,
+    /// Go as near as it can to a leader that is out of reach. Otherwise it stops.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub goes_near: bool,
+    /// In a chase, back away from a leader that is nearer than this. It then needs only a line of sight, which water
+    /// does not block. It must not be more than `gap`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub keep_away: Option<u32>,
 }
 
 /// How far a follower may stray from its home.
@@ -295,12 +318,38 @@ impl Leash {
 impl Follow {
     /// Follows like a pet.
     pub fn behind(leader: UnitId, gap: u32) -> Self {
-        Self { leader, gap, chase: false, replan_every: Duration::from_millis(250), leash: None }
+        Self {
+            leader,
+            gap,
+            chase: false,
+            replan_every: Duration::from_millis(250),
+            leash: None,
+            edge_to_edge: false,
+            spreads: false,
+            goes_near: false,
+            keep_away: None,
+        }
     }
 
     /// Chases like a monster.
     pub fn chase(leader: UnitId, gap: u32) -> Self {
         Self { chase: true, ..Self::behind(leader, gap) }
+    }
+
+    /// Chases to fight at close quarters: from edge to edge, in a place of its own, and as near as it can get.
+    pub fn attack(target: UnitId, gap: u32) -> Self {
+        Self { edge_to_edge: true, spreads: true, goes_near: true, ..Self::chase(target, gap) }
+    }
+
+    /// The same for a caster, which stays from `least` to `most` away with a line of sight.
+    pub fn keep_range(target: UnitId, least: u32, most: u32) -> Self {
+        Self { keep_away: Some(least), ..Self::attack(target, most) }
+    }
+
+    /// Takes a place of its own round a leader that rests.
+    #[must_use]
+    pub fn spread(self) -> Self {
+        Self { spreads: true, ..self }
     }
 
     /// Gives up further than `radius` from `home`.

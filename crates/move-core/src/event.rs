@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::{Breakdown, Gait, Hold, Instant, MoveError, Point, Terrain, UnitId};
+use crate::{Breakdown, Gait, Hold, Instant, MoveError, Point, Terrain, UnitId, WatchId, ZoneId};
 
 /// What a unit needs from its host for one call: the ground, and a list to append its events to.
 pub struct Context<'a> {
@@ -29,6 +29,14 @@ pub struct Event {
     pub unit: UnitId,
     /// What.
     pub kind: EventKind,
+}
+
+impl Event {
+    /// For the events that a scene raises.
+    #[doc(hidden)]
+    pub fn new(at: Instant, unit: UnitId, kind: EventKind) -> Self {
+        Self { at, unit, kind }
+    }
 }
 
 /// What happened. Each [`MoveAccepted`](Self::MoveAccepted) is followed by exactly one [`Arrived`](Self::Arrived) or
@@ -89,11 +97,11 @@ pub enum EventKind {
     Trapped,
     /// A follower came within its gap.
     CaughtUp,
-    /// A follower, or a unit on patrol, found no route. It tries again later.
+    /// A unit that follows, patrols or goes home found no route, or one that flees is cornered. It tries again later.
     RouteLost,
     /// A follower passed its leash and is on its way home.
     LeashBroken,
-    /// A follower's leader is gone, so it stopped following.
+    /// The unit that it follows or flees from is gone, so that has ended.
     LeaderLost,
     /// A client's request was refused, and nothing changed.
     Refused(Box<MoveError>),
@@ -102,6 +110,46 @@ pub enum EventKind {
     PulledBack(Box<PullBack>),
     /// Under [`Rules::observe_only`](crate::Rules::observe_only), a request was obeyed in spite of this.
     WouldRefuse(Box<MoveError>),
+    /// A unit that flees got to its safe distance.
+    Escaped,
+    /// The unit is now in a zone of its scene.
+    EnteredZone {
+        /// Which.
+        zone: ZoneId,
+        /// The host's number for the zone.
+        key: u64,
+    },
+    /// It is no longer in the zone, or one of the two is gone. One follows each [`EnteredZone`](Self::EnteredZone).
+    LeftZone {
+        /// Which.
+        zone: ZoneId,
+        /// The host's number for the zone.
+        key: u64,
+    },
+    /// Another unit is now within the range of one of this unit's watches.
+    EnteredRange {
+        /// Which watch.
+        watch: WatchId,
+        /// The host's number for the watch.
+        key: u64,
+        /// The other unit.
+        other: UnitId,
+    },
+    /// It is no longer within that range, or the watch or either unit is gone. One follows each
+    /// [`EnteredRange`](Self::EnteredRange).
+    LeftRange {
+        /// Which watch.
+        watch: WatchId,
+        /// The host's number for the watch.
+        key: u64,
+        /// The other unit.
+        other: UnitId,
+    },
+    /// It sets off across a [`Link`](crate::Link), in jump mode.
+    LinkTaken {
+        /// The link's id.
+        id: u32,
+    },
 }
 
 /// The facts of a pull-back.
@@ -151,4 +199,6 @@ pub enum StopReason {
     PulledBack,
     /// The unit was removed from the game.
     Removed,
+    /// It is at either end of a link, and its route goes on.
+    Link,
 }

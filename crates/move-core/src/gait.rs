@@ -122,6 +122,11 @@ impl Gait {
             speed_type: parts.speed_type.unwrap_or(self.speed_type),
         }
     }
+
+    /// Swimming if it was not, and otherwise standing.
+    pub(crate) fn across_waterline(self) -> Self {
+        self.with(if self.attitude == Attitude::Swim { Attitude::Stand } else { Attitude::Swim })
+    }
 }
 
 impl fmt::Display for Gait {

@@ -6,6 +6,8 @@ use crate::{Fixed, Passage, Point, Terrain};
 
 /// How far short of a wall a cut move ends.
 const WALL_GAP: Fixed = Fixed::ONE;
+/// Heights that differ by no more than this are of one floor, as on the two sides of a step.
+const FLOOR_GAP_MIN: Fixed = Fixed::lit("100");
 /// The most samples of ground height for one path. Each can add a point.
 const HEIGHT_SAMPLES_MAX: usize = 4096;
 
@@ -29,6 +31,27 @@ impl Point {
     #[must_use]
     pub fn on_ground(self, terrain: &dyn Terrain) -> Self {
         Self { y: terrain.ground_height(self).unwrap_or(self.y), ..self }
+    }
+
+    /// The same on the floor that is nearest to `height`, whatever its own y is.
+    pub(crate) fn on_floor_near(self, terrain: &dyn Terrain, height: Fixed) -> Self {
+        Self { y: terrain.ground_height(Self { y: height, ..self }).unwrap_or(self.y), ..self }
+    }
+
+    /// This point on the floor that a straight line from `from` keeps to. Past a wall, it is the floor at that wall.
+    #[must_use]
+    pub fn on_floor_from(self, terrain: &dyn Terrain, from: Self) -> Self {
+        let end = terrain.follow_floor(from, self, Passage::LandAndWater);
+        end.unwrap_or_else(|contact| self.on_floor_near(terrain, contact.y))
+    }
+
+    /// Whether a point here at another height would be on the same floor.
+    pub(crate) fn shares_floor(self, terrain: &dyn Terrain, height: Fixed) -> bool {
+        if self.y.dist(height) <= FLOOR_GAP_MIN {
+            return true;
+        }
+        let floors = terrain.ground_height(self).zip(terrain.ground_height(Self { y: height, ..self }));
+        floors.is_none_or(|(own, other)| own.dist(other) <= FLOOR_GAP_MIN)
     }
 }
 
@@ -75,27 +98,26 @@ impl<'a> Draper<'a> {
         Self { terrain, tolerance: tolerance.into(), samples_left: HEIGHT_SAMPLES_MAX, gave_up_at: None }
     }
 
-    /// Extends the path to the ground at `to`.
+    /// Extends the path to the ground at `to`. Each sample is on the floor that is nearest to the one before.
     pub(crate) fn push(&mut self, path: &mut Path, to: Point, waypoint: Option<u16>) {
         let to = to.on_ground(self.terrain).clamp_to_range();
-        if let Some(detail) = self.terrain.ground_detail() {
-            self.bend(path, to, detail.max(Fixed::ONE));
-        }
-        path.push(to, waypoint);
+        let end = self.terrain.ground_detail().and_then(|detail| self.bend(path, to, detail.max(Fixed::ONE)));
+        path.push(end.unwrap_or(to), waypoint);
     }
 
     /// Keeps the range of slopes from the last point that pass near every sample since, and bends when it closes.
-    fn bend(&mut self, path: &mut Path, to: Point, detail: Fixed) {
+    /// Returns the last sample, which is at `to`, unless the samples ran out.
+    fn bend(&mut self, path: &mut Path, to: Point, detail: Fixed) -> Option<Point> {
         let from = path.end();
         let steps = wide(from.distance(to)) / wide(detail) + 1;
         let (mut base_step, mut previous, mut slopes) = (0, from, (i128::MIN, i128::MAX));
         for step in 1..=steps {
             let Some(samples_left) = self.samples_left.checked_sub(1) else {
                 self.gave_up_at.get_or_insert(path.length() + path.end().distance(previous));
-                return;
+                return None;
             };
             self.samples_left = samples_left;
-            let sample = from.lerp(to, step, steps).on_ground(self.terrain).clamp_to_range();
+            let sample = from.lerp(to, step, steps).on_floor_near(self.terrain, previous.y).clamp_to_range();
             let slope = |path: &Path, base_step: i128, lift: Fixed| {
                 div_round(wide(sample.y + lift - path.end().y), step - base_step)
             };
@@ -107,5 +129,6 @@ impl<'a> Draper<'a> {
             slopes.1 = slopes.1.min(slope(path, base_step, self.tolerance));
             previous = sample;
         }
+        Some(previous)
     }
 }

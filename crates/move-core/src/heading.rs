@@ -1,8 +1,8 @@
 //! Which way a unit faces.
 
+use crate::Fixed;
 use crate::Point;
 use crate::math::{narrow, shift_round, wide};
-use crate::point::Fixed;
 
 /// atan(2⁻ⁱ) in 2⁻³² of a turn. CORDIC needs only shifts and additions, so every platform gets the same bits.
 const CORDIC_ANGLES: [i64; 20] = [

@@ -20,16 +20,22 @@ pub enum Hold {
     Root,
     /// Like a root, for a reason of the host's own, such as casting or dialogue.
     Custom(u16),
+    /// Like a stun, but a [`Panic`](crate::Panic) runs the unit away meanwhile, unless another hold keeps it.
+    Fear,
+    /// The same, where the panic runs it to and fro.
+    Confusion,
 }
 
 impl Hold {
-    /// The number on the wire: 1 death, 2 carried, 3 stun, 4 root, and 256 plus a custom code.
+    /// The number on the wire: 1 death, 2 carried, 3 stun, 4 root, 5 fear, 6 confusion, and 256 plus a custom code.
     pub const fn number(self) -> u32 {
         match self {
             Self::Death => 1,
             Self::Carried => 2,
             Self::Stun => 3,
             Self::Root => 4,
+            Self::Fear => 5,
+            Self::Confusion => 6,
             Self::Custom(code) => 256 + code as u32,
         }
     }
@@ -41,8 +47,14 @@ impl Hold {
             2 => Some(Self::Carried),
             3 => Some(Self::Stun),
             4 => Some(Self::Root),
+            5 => Some(Self::Fear),
+            6 => Some(Self::Confusion),
             _ => u16::try_from(number.checked_sub(256)?).ok().map(Self::Custom),
         }
+    }
+
+    pub(crate) fn is_panic(self) -> bool {
+        matches!(self, Self::Fear | Self::Confusion)
     }
 }
 
@@ -53,6 +65,8 @@ impl fmt::Display for Hold {
             Self::Carried => write!(f, "being carried"),
             Self::Stun => write!(f, "a stun"),
             Self::Root => write!(f, "a root"),
+            Self::Fear => write!(f, "fear"),
+            Self::Confusion => write!(f, "confusion"),
             Self::Custom(code) => write!(f, "the host's hold {code}"),
         }
     }
@@ -65,7 +79,7 @@ impl fmt::Display for Hold {
 pub struct SpecialsDuring {
     /// [`Hold::Root`].
     pub root: bool,
-    /// [`Hold::Stun`].
+    /// [`Hold::Stun`], and fear and confusion.
     pub stun: bool,
     /// [`Hold::Death`].
     pub death: bool,
@@ -81,7 +95,7 @@ impl SpecialsDuring {
         match hold {
             Hold::Death => self.death,
             Hold::Carried => false,
-            Hold::Stun => self.stun,
+            Hold::Stun | Hold::Fear | Hold::Confusion => self.stun,
             Hold::Root => self.root,
             Hold::Custom(_) => self.custom,
         }

@@ -1,6 +1,8 @@
-//! Integer helpers. Each rounds to nearest with halves away from zero, so that negating an input negates the result.
+//! The fixed-point type, and integer helpers. Each rounds to nearest with halves away from zero, so that negating
+//! an input negates the result.
 
-use crate::Fixed;
+/// A coordinate, distance or speed: 48 whole bits and 16 fractional ones.
+pub type Fixed = fixed::types::I48F16;
 
 pub(crate) const MICROS_PER_SECOND: i128 = 1_000_000;
 

@@ -3,10 +3,7 @@
 use core::fmt;
 use core::ops::{Add, Sub};
 
-use crate::math::{div_round, narrow, shift_round, sqrt_round, wide};
-
-/// A coordinate, distance or speed: 48 whole bits and 16 fractional ones.
-pub type Fixed = fixed::types::I48F16;
+use crate::math::{Fixed, div_round, narrow, shift_round, sqrt_round, wide};
 
 /// No coordinate may be further than this from zero.
 pub const COORDINATE_MAX: i32 = 1_000_000_000;
@@ -25,11 +22,42 @@ pub const COORDINATE_MAX: i32 = 1_000_000_000;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     /// Along a map's rows.
+    #[cfg_attr(feature = "serde", serde(with = "coordinate"))]
     pub x: Fixed,
     /// Up.
+    #[cfg_attr(feature = "serde", serde(with = "coordinate"))]
     pub y: Fixed,
     /// Down a map's columns.
+    #[cfg_attr(feature = "serde", serde(with = "coordinate"))]
     pub z: Fixed,
+}
+
+/// `fixed` has a feature that changes its form. Saves must not depend on whether some other crate switches it on.
+#[cfg(feature = "serde")]
+mod coordinate {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Fixed;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "FixedI64")]
+    struct Binary {
+        bits: i64,
+    }
+
+    pub(super) fn serialize<S: Serializer>(value: &Fixed, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return value.serialize(serializer);
+        }
+        Binary { bits: value.to_bits() }.serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fixed, D::Error> {
+        if deserializer.is_human_readable() {
+            return Fixed::deserialize(deserializer);
+        }
+        Binary::deserialize(deserializer).map(|binary| Fixed::from_bits(binary.bits))
+    }
 }
 
 impl Point {
@@ -69,6 +97,12 @@ impl Point {
     /// Whether `other` is at most `radius` away over the ground. Exact, and cheaper than [`distance`](Self::distance).
     pub fn is_within(self, radius: Fixed, other: Self) -> bool {
         radius >= 0 && self.distance_squared(other) <= wide(radius).pow(2)
+    }
+
+    /// The same in all three dimensions.
+    pub fn is_within_ball(self, radius: Fixed, other: Self) -> bool {
+        let squared = self.distance_squared(other).saturating_add(wide((other - self).y).pow(2));
+        radius >= 0 && squared <= wide(radius).pow(2)
     }
 
     /// The point `distance` over the ground along the line to `other`, which may be behind (if negative) or beyond it.

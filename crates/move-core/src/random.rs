@@ -5,10 +5,9 @@ const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 const SEEDING_INCREMENT: u64 = 11_634_580_027_462_260_723;
 
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pcg32 {
-    state: u64,
-    increment: u64,
+    pub(crate) state: u64,
+    pub(crate) increment: u64,
 }
 
 impl Pcg32 {
@@ -20,6 +19,11 @@ impl Pcg32 {
 
     pub(crate) fn next_u64(&mut self) -> u64 {
         u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32
+    }
+
+    /// A number from zero up to, and not including, `bound`.
+    pub(crate) fn below(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
     fn next_u32(&mut self) -> u32 {

@@ -2,7 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::{Fixed, Point};
+use crate::math::wide;
+use crate::{Fixed, GroundChange, Link, Point};
+
+const PROBES_MAX: i128 = 4096;
 
 /// The kinds of ground that a leg may touch. Walls are closed to all of them.
 ///
@@ -37,17 +40,113 @@ pub enum RouteError {
     SearchLimit,
 }
 
+/// What a route is wanted for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trip {
+    /// The start.
+    pub from: Point,
+    /// The goal.
+    pub to: Point,
+    /// The ground that it may use.
+    pub passage: Passage,
+    /// How far to keep from closed ground, except to leave the start or reach the goal. Default 0. A navigation mesh
+    /// ignores it, as it was baked for one size of body.
+    pub radius: u32,
+    /// Where the goal is out of reach, end as near to it as can be. Default false.
+    pub goes_near: bool,
+    /// It may cross links. Default true.
+    pub takes_links: bool,
+}
+
+impl Trip {
+    /// A trip for a body with no width, which must get all the way.
+    pub fn new(from: impl Into<Point>, to: impl Into<Point>, passage: Passage) -> Self {
+        Self { from: from.into(), to: to.into(), passage, radius: 0, goes_near: false, takes_links: true }
+    }
+}
+
+/// One step of a planned route.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    /// A clear, straight leg to this point.
+    Walk(Point),
+    /// A link, which begins where the step before ends.
+    Cross(Link),
+}
+
+impl Step {
+    /// Where it ends.
+    pub fn end(self) -> Point {
+        match self {
+            Self::Walk(to) | Self::Cross(Link { to, .. }) => to,
+        }
+    }
+}
+
 /// The ground. Only [`obstacle`](Self::obstacle) is required.
 ///
 /// The server and its clients must get the same answers, and the same answers on every platform.
+///
+/// A terrain may have several floors at one x and z. A point is then on the floor that is nearest to its y.
 pub trait Terrain {
     /// The first point at which the straight leg touches ground closed to `passage`, edges and corners included.
     /// A leg from a point to itself asks about that point.
+    ///
+    /// The leg follows the floor of `from`. If it ends above or below the floor of `to`, that end is the obstacle.
     fn obstacle(&self, from: Point, to: Point, passage: Passage) -> Option<Point>;
 
     /// Whether the leg has no [`obstacle`](Self::obstacle). Override it if that can be answered faster.
     fn is_clear(&self, from: Point, to: Point, passage: Passage) -> bool {
         self.obstacle(from, to, passage).is_none()
+    }
+
+    /// Follows the floor of `from` straight towards the x and z of `to`, whose y is ignored.
+    /// Gives the end, with y on the floor that it has come to.
+    ///
+    /// By default it probes [`ground_height`](Self::ground_height) at most 4,096 times, each from the height before.
+    ///
+    /// # Errors
+    /// The first obstacle.
+    fn follow_floor(&self, from: Point, to: Point, passage: Passage) -> Result<Point, Point> {
+        let probes =
+            self.ground_detail().map_or(1, |detail| wide(from.distance(to)) / wide(detail.max(Fixed::ONE)) + 1);
+        let probes = probes.min(PROBES_MAX);
+        let probe = |last: Point, number| {
+            let ahead = from.lerp(to, number, probes);
+            Point { y: self.ground_height(Point { y: last.y, ..ahead }).unwrap_or(ahead.y), ..ahead }
+        };
+        let end = (1..=probes).fold(from, probe);
+        self.obstacle(from, end, passage).map_or(Ok(end), Err)
+    }
+
+    /// Whether one floor can be above another. Every walk that is checked then keeps to the ground, a leash also counts
+    /// height, and the stick looks for the slant of a wall first. Default false.
+    fn has_floors(&self) -> bool {
+        false
+    }
+
+    /// A number that two terrains share only if they give the same answers. With one, a client that has the wrong map
+    /// is told so. A scene and a client each ask once.
+    fn checksum(&self) -> Option<u64> {
+        None
+    }
+
+    /// Gives a part a new state, and returns the one that it had. `None`, with nothing changed, if there is no such part
+    /// or state. By default there is none.
+    fn change(&mut self, _change: GroundChange) -> Option<u32> {
+        None
+    }
+
+    /// The highest floor at this x and z that is no higher than `at`, if it is open. A unit that is thrown off a ledge
+    /// lands there. By default there is none, so every edge is a wall.
+    fn floor_below(&self, _at: Point, _passage: Passage) -> Option<Point> {
+        None
+    }
+
+    /// An open link that leads from within a unit of `from` to within a unit of `to`, on their floors.
+    fn link(&self, _from: Point, _to: Point, _passage: Passage) -> Option<Link> {
+        None
     }
 
     /// Whether a unit here is in water.
@@ -80,6 +179,33 @@ pub trait Terrain {
             Err(RouteError::Unreachable)
         }
     }
+
+    /// Like [`route`](Self::route), but where `to` cannot be reached it ends as near as can be, which may be at `from`.
+    /// By default that is a unit short of the first obstacle on the straight line.
+    ///
+    /// # Errors
+    /// If the start is blocked, or the search reaches its bound.
+    fn route_near(&self, from: Point, to: Point, passage: Passage) -> Result<Vec<Point>, RouteError> {
+        match self.route(from, to, passage) {
+            Err(RouteError::GoalBlocked | RouteError::Unreachable) => {
+                let open = from.distance(self.obstacle(from, to, passage).unwrap_or(from)) - Fixed::ONE;
+                let end = from.toward(to, open.max(Fixed::ZERO));
+                Ok(alloc::vec![if self.is_clear(from, end, passage) { end } else { from }])
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// The route that units take, which may cross links and allow for a body's width. It has at least one step.
+    /// By default it is that of [`route`](Self::route) or [`route_near`](Self::route_near).
+    ///
+    /// # Errors
+    /// As for those.
+    fn plan(&self, trip: &Trip) -> Result<Vec<Step>, RouteError> {
+        let Trip { from, to, passage, .. } = *trip;
+        let points = if trip.goes_near { self.route_near(from, to, passage) } else { self.route(from, to, passage) };
+        Ok(points?.into_iter().map(Step::Walk).collect())
+    }
 }
 
 /// Dry ground everywhere, with no walls and no known height.
@@ -90,5 +216,9 @@ pub struct OpenGround;
 impl Terrain for OpenGround {
     fn obstacle(&self, from: Point, _to: Point, passage: Passage) -> Option<Point> {
         (passage == Passage::Water).then_some(from)
+    }
+
+    fn follow_floor(&self, from: Point, to: Point, passage: Passage) -> Result<Point, Point> {
+        self.obstacle(from, to, passage).map_or(Ok(to), Err)
     }
 }

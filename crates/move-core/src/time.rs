@@ -56,6 +56,11 @@ impl Instant {
         Duration::from_micros(self.micros_since(earlier) as u64)
     }
 
+    /// The end of something that lasts this long from now, or for good.
+    pub(crate) fn after(self, lasting: Option<Duration>) -> Self {
+        lasting.map_or(Self::MAX, |lasting| self + lasting)
+    }
+
     #[inline]
     pub(crate) fn micros_since(self, earlier: Self) -> i64 {
         (self.0 - earlier.0).max(0)

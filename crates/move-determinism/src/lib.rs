@@ -1,7 +1,11 @@
-//! One scenario whose hash must be the same on every platform. `cargo xtask determinism` runs it on three.
+//! One scenario whose hashes must be the same on every platform. `cargo xtask determinism` runs it on three.
 //!
 //! It is a minute of play in every mode on a hilly map, with two predicting clients on late links, a save in the
-//! middle, and fixed-point actions under the curves that need `libm`.
+//! middle, fixed-point actions under the curves that need `libm`, and questions about a navigation mesh.
+
+mod mesh;
+
+mod ranges;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,8 +13,8 @@ use std::time::Duration;
 use action_system::{Curve, Position, Runner, bezier_by, catmull_rom_by, jump_by, millis, property, sequence, shake};
 use move_client::{Client, Settings};
 use move_core::{
-    Attributes, Easing, Event, Fixed, Follow, Grants, Heading, Hold, Jump, Modifier, Move, Patrol, Point, Request,
-    Role, Rules, Special, State, UnitId, Wander,
+    Attributes, Charge, Easing, Event, Fixed, Flee, Follow, Grants, Heading, Hold, Jump, Modifier, Move, Panic, Patrol,
+    Point, Request, Role, Rules, Special, State, UnitId, Wander,
 };
 use move_nav::{Cell, Grid, HeightMap, Heights, Surface};
 use move_scene::{ClientId, Command, Digest, Scene, Unit};
@@ -26,7 +30,14 @@ const DELAY: u32 = 3;
 #[allow(unsafe_code, reason = "an export needs a plain name")]
 #[unsafe(no_mangle)]
 pub extern "C" fn scenario_hash() -> u64 {
-    play(TICKS).0.value()
+    play(TICKS).states.value()
+}
+
+/// The hash of the bytes of the save in the middle. It is apart, as a save's layout may grow while results stay.
+#[allow(unsafe_code, reason = "an export needs a plain name")]
+#[unsafe(no_mangle)]
+pub extern "C" fn save_hash() -> u64 {
+    play(TICKS).save.value()
 }
 
 /// Scatters a number, the same way everywhere.
@@ -54,7 +65,7 @@ fn spot(grid: &Grid, number: u32) -> Point {
 fn command(grid: &Grid, turn: u32) -> Command {
     let [here, there] = [turn, turn + 1000].map(|number| spot(grid, number));
     let span = Duration::from_micros(200_000 + u64::from(scatter(turn, 900_000)));
-    match scatter(turn, 13) {
+    match scatter(turn, 19) {
         0 | 1 => Move::route_to(here).brake().into(),
         2 => Move::route_to(here).with_gait(State::Sprint).into(),
         3 => Jump::new(here, span, 150).into(),
@@ -65,6 +76,12 @@ fn command(grid: &Grid, turn: u32) -> Command {
         8 => Follow::behind(UnitId::new(0), 150).into(),
         9 => Follow::chase(UnitId::new(1), 80).with_leash(here, 2500).into(),
         10 => Command::Hold(Hold::Root, Some(span)),
+        11 => Follow::attack(UnitId::new(0), 20).into(),
+        12 => Follow::keep_range(UnitId::new(1), 300, 600).into(),
+        13 => Flee::from(UnitId::new(0), 900).into(),
+        14 => Panic::fear(here, 2 * span).with_seed(turn.into()).into(),
+        15 => Panic::confusion(400, 2 * span).into(),
+        16 => Charge::at(UnitId::new(1), 30, span).into(),
         _ => {
             let modifier = Modifier::percent(scatter(turn, 140) as i32 - 70);
             Command::AddModifier { key: 1, modifier, lasting: Some(3 * span) }
@@ -99,12 +116,22 @@ impl Player {
     }
 }
 
-fn play(ticks: u32) -> (Digest, Vec<Event>) {
-    let (mut scene, mut digest, mut events) = (Scene::new(grid(), Rules::default()), Digest::default(), Vec::new());
+struct Outcome {
+    states: Digest,
+    save: Digest,
+    #[cfg_attr(not(test), expect(dead_code, reason = "the tests check what the scenario reaches"))]
+    events: Vec<Event>,
+}
+
+fn play(ticks: u32) -> Outcome {
+    let mut scene = Scene::new(grid(), Rules::default());
+    let mut digest = Digest::default();
+    let mut save_digest = Digest::default();
+    let mut events = Vec::new();
     for number in 0..UNITS {
         let attributes = Attributes::from_speed(450 + 31 * number as i32).with_ramps(700 * (number % 3), 1100);
         let unit = Unit::at(spot(scene.terrain(), number)).with_attributes(attributes).with_grants(Grants::athlete());
-        scene.spawn(unit).expect("there is room");
+        scene.spawn(unit.with_radius(20 + 3 * number)).expect("there is room");
     }
     let mut players = [0, 1].map(|slot| {
         let id = scene.connect().expect("there is room");
@@ -116,12 +143,13 @@ fn play(ticks: u32) -> (Digest, Vec<Event>) {
         if tick % 6 == 0 {
             let _ = scene.command(UnitId::new(scatter(tick, UNITS)), command(scene.terrain(), tick));
         }
+        ranges::play(&mut scene, tick, &mut digest);
         scene.advance(TICK);
         digest.add_scene(&scene);
         events.extend(scene.drain_events());
         if tick == TICKS / 2 {
             let save = scene.save().expect("a grid can be written");
-            save.iter().for_each(|&byte| digest.add(byte.into()));
+            save.iter().for_each(|&byte| save_digest.add(byte.into()));
             scene = Scene::restore(&save).expect("it was just saved");
         }
         players.iter_mut().for_each(|player| player.client.advance_to(scene.now()));
@@ -133,7 +161,8 @@ fn play(ticks: u32) -> (Digest, Vec<Event>) {
     }
     events.iter().for_each(|event| digest.add_event(event));
     add_actions(&mut digest);
-    (digest, events)
+    mesh::add_mesh(&mut digest, scatter);
+    Outcome { states: digest, save: save_digest, events }
 }
 
 struct Sprite([Fixed; 2]);
@@ -167,19 +196,31 @@ mod tests {
     #[test]
     fn the_hash_is_the_pinned_one() {
         assert_eq!(format!("{:016x}", scenario_hash()), include_str!("../pinned.txt").trim());
-        assert_ne!(play(TICKS - 1).0.value(), scenario_hash());
+        assert_ne!(play(TICKS - 1).states.value(), scenario_hash());
+    }
+
+    #[test]
+    fn the_save_is_the_pinned_one() {
+        assert_eq!(format!("{:016x}", save_hash()), include_str!("../pinned-save.txt").trim());
+    }
+
+    #[test]
+    fn routes_on_the_mesh_take_links() {
+        assert!(mesh::add_mesh(&mut Digest::default(), scatter) > 50);
     }
 
     #[test]
     fn the_scenario_uses_every_mode() {
-        let kinds: Vec<_> = play(TICKS).1.into_iter().map(|event| event.kind).collect();
+        let kinds: Vec<_> = play(TICKS).events.into_iter().map(|event| event.kind).collect();
         for mode in [Mode::Normal, Mode::Jump, Mode::Special, Mode::Wander] {
             assert!(
                 kinds.iter().any(|kind| matches!(kind, EventKind::Arrived { mode: it, .. } if *it == mode)),
                 "{mode:?}"
             );
         }
-        assert!(kinds.contains(&EventKind::CaughtUp));
+        assert!(kinds.contains(&EventKind::CaughtUp) && kinds.contains(&EventKind::Escaped));
+        assert!(kinds.iter().filter(|kind| matches!(kind, EventKind::LeftZone { .. })).count() > 100);
+        assert!(kinds.iter().filter(|kind| matches!(kind, EventKind::LeftRange { .. })).count() > 30);
         assert!(kinds.iter().any(|kind| matches!(kind, EventKind::PulledBack(_))));
     }
 }

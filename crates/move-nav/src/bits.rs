@@ -67,6 +67,24 @@ impl Lines {
         })
     }
 
+    /// Leaves a cell open only if the square of `side` cells that starts there is. Each pass doubles the square.
+    fn erode(&mut self, side: usize) {
+        let mut done = 1;
+        while done < side {
+            let step = done.min(side - done);
+            for line in self.words.chunks_exact_mut(self.words_per_line) {
+                for index in 0..line.len() {
+                    let word = |index: usize| u128::from(line.get(index + step / 64).copied().unwrap_or(!0));
+                    line[index] |= ((word(index + 1) << 64 | word(index)) >> (step % 64)) as u64;
+                }
+            }
+            for index in 0..self.words.len() {
+                self.words[index] |= self.words.get(index + step * self.words_per_line).copied().unwrap_or(!0);
+            }
+            done += step;
+        }
+    }
+
     /// The first index after `from` that is closed, or at which a neighbouring line opens.
     #[inline]
     pub(crate) fn next_stop(&self, line: usize, from: usize) -> usize {
@@ -122,6 +140,14 @@ impl Bits {
         let (x, z) = (cell.column as usize + 1, cell.row as usize + 1);
         self.rows.set_open(z, x, open);
         self.columns.set_open(x, z, open);
+    }
+
+    /// Open at the first cell of each open square of `side` cells.
+    pub(crate) fn squares(&self, side: u32) -> Self {
+        let mut squares = self.clone();
+        squares.rows.erode(side as usize);
+        squares.columns.erode(side as usize);
+        squares
     }
 
     /// Open wherever either is.

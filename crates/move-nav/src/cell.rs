@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use move_core::Passage;
+use move_core::{Fixed, Passage, Point};
 
-/// The address of a cell. Cell (0, 0) has its corner at the world's origin.
+/// The address of a cell. Cell (0, 0) has its corner at the grid's [origin](crate::Grid::with_origin).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
@@ -18,6 +18,13 @@ impl Cell {
     /// The cell at this column and row.
     pub const fn new(column: u32, row: u32) -> Self {
         Self { column, row }
+    }
+
+    /// The middle in whole units, rounded down, with y at 0.
+    pub(crate) fn level_centre(self, cell_size: u32) -> Point {
+        let size = u64::from(cell_size);
+        let middle = |index: u32| Fixed::saturating_from_num(u64::from(index) * size + size / 2);
+        Point { x: middle(self.column), y: Fixed::ZERO, z: middle(self.row) }
     }
 }
 

@@ -2,17 +2,19 @@
 
 use move_core::COORDINATE_MAX;
 
-use crate::{Cell, Grid, HeightMap};
+use crate::Cell;
+use crate::limits::{CELLS_MAX, SAMPLES_MAX, SIDE_MAX};
 
 /// Why a grid could not be made or changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
-    /// The grid would be empty, or past [`Grid::SIDE_MAX`] or [`Grid::CELLS_MAX`].
+    /// The grid would be empty, or past [`SIDE_MAX`](crate::Grid::SIDE_MAX) or
+    /// [`CELLS_MAX`](crate::Grid::CELLS_MAX).
     #[error(
         "a map of {columns} x {rows} cells is out of range: a side has 1 to {} cells, and a map at most {}",
-        Grid::SIDE_MAX,
-        Grid::CELLS_MAX
+        SIDE_MAX,
+        CELLS_MAX
     )]
     Size {
         /// The width asked for.
@@ -38,10 +40,10 @@ pub enum GridError {
         /// The grid's height.
         rows: u32,
     },
-    /// The height map has a side of under 2 samples, or is past [`HeightMap::SAMPLES_MAX`].
+    /// The height map has a side of under 2 samples, or is past [`SAMPLES_MAX`](crate::HeightMap::SAMPLES_MAX).
     #[error(
         "a height map of {columns} x {rows} samples is out of range: a side has at least 2, and a map at most {}",
-        HeightMap::SAMPLES_MAX
+        SAMPLES_MAX
     )]
     HeightMapSize {
         /// The width asked for.
@@ -66,5 +68,13 @@ pub enum GridError {
         row: u32,
         /// Its value.
         height: i32,
+    },
+    /// The map would reach past [`COORDINATE_MAX`].
+    #[error("with its corner at ({x}, {z}), the map would reach further than {COORDINATE_MAX} from zero")]
+    Origin {
+        /// The x asked for.
+        x: i32,
+        /// The z asked for.
+        z: i32,
     },
 }

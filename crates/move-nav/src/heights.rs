@@ -5,8 +5,8 @@ use core::fmt;
 
 use move_core::{COORDINATE_MAX, Fixed};
 
-use crate::GridError;
 use crate::line::div_round;
+use crate::{GridError, limits};
 
 /// What a grid knows about the height of its ground.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub struct HeightMap {
 
 impl HeightMap {
     /// The most samples that a height map may have: 4097 x 4097.
-    pub const SAMPLES_MAX: u32 = 4097 * 4097;
+    pub const SAMPLES_MAX: u32 = limits::SAMPLES_MAX;
 
     /// A height map from its samples, row by row.
     ///

@@ -71,6 +71,17 @@ impl Regions {
         matches!((self.run_at(a), self.run_at(b)), (Some(a), Some(b)) if self.region_of(a) == self.region_of(b))
     }
 
+    pub(crate) fn row_count(&self) -> u32 {
+        self.rows.len() as u32
+    }
+
+    /// The first and last column of each stretch of `row` that is joined to `cell`.
+    pub(crate) fn stretches_joined_to(&self, cell: Cell, row: u32) -> impl Iterator<Item = [u32; 2]> {
+        let region = self.run_at(cell).map(|run| self.region_of(run));
+        let runs = self.rows.get(row as usize).into_iter().flatten();
+        runs.filter(move |run| Some(run.region) == region).map(|run| [run.first.into(), run.last.into()])
+    }
+
     fn region_of(&self, (row, index): RunId) -> u32 {
         self.rows[row][index].region
     }

@@ -5,14 +5,20 @@ use alloc::vec::Vec;
 
 use move_core::{Passage, Point, Terrain};
 
-use crate::{Cell, Grid};
+use crate::Cell;
 
 /// The points after `from`. Every change replaces two sides of a triangle by the third, so the route only gets shorter.
-pub(crate) fn pull_straight(grid: &Grid, passage: Passage, from: Point, turns: &[Cell], to: Point) -> Vec<Point> {
+pub(crate) fn pull_straight(
+    grid: &impl Terrain,
+    place_of: impl Fn(Cell) -> Point,
+    passage: Passage,
+    [from, to]: [Point; 2],
+    turns: &[Cell],
+) -> Vec<Point> {
     let mut route = Taut { grid, passage, points: vec![from] };
-    route.extend_to(grid.level_centre(turns[0]));
+    route.extend_to(place_of(turns[0]));
     for pair in turns.windows(2) {
-        route.follow(pair[0], pair[1]);
+        route.follow(pair[0], pair[1], &place_of);
     }
     route.extend_to(to);
 
@@ -26,13 +32,13 @@ pub(crate) fn pull_straight(grid: &Grid, passage: Passage, from: Point, turns: &
 }
 
 /// A route whose legs are clear, and from which no point can be dropped.
-struct Taut<'a> {
-    grid: &'a Grid,
+struct Taut<'a, T> {
+    grid: &'a T,
     passage: Passage,
     points: Vec<Point>,
 }
 
-impl Taut<'_> {
+impl<T: Terrain> Taut<'_, T> {
     /// The leg from the last point to `point` must be clear.
     fn extend_to(&mut self, point: Point) {
         while let [.., before, _] = self.points[..]
@@ -47,12 +53,13 @@ impl Taut<'_> {
     ///
     /// A grid path may turn in the open, far from the wall that forces the turn. So the corner at `start` first slides
     /// along the line for as long as the point before it stays in sight.
-    fn follow(&mut self, start: Cell, end: Cell) {
+    fn follow(&mut self, start: Cell, end: Cell, place_of: impl Fn(Cell) -> Point) {
         let (dx, dz) = (end.column as i32 - start.column as i32, end.row as i32 - start.row as i32);
-        let (grid, steps) = (self.grid, dx.abs().max(dz.abs()));
+        let grid = self.grid;
+        let steps = dx.abs().max(dz.abs());
         let after = |steps: i32| {
             let (column, row) = (start.column as i32 + steps * dx.signum(), start.row as i32 + steps * dz.signum());
-            grid.level_centre(Cell::new(column as u32, row as u32))
+            place_of(Cell::new(column as u32, row as u32))
         };
         if let [.., before, _] = self.points[..] {
             let is_in_sight = |steps| grid.is_clear(before, after(steps), self.passage);

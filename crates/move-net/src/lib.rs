@@ -10,7 +10,7 @@ mod session;
 mod update;
 mod wire;
 
-/// What prost makes of the `.proto` files. The test `generated_code_is_current` rewrites it.
+/// What prost makes of the `.proto` files. `cargo xtask proto` rewrites it.
 #[allow(dead_code, unreachable_pub, clippy::all)]
 mod proto {
     include!("generated/surefoot.rs");

@@ -6,10 +6,9 @@ use core::fmt;
 use core::time::Duration;
 
 use move_core::{Instant, Request, Update};
-use prost::Message;
 
 use crate::error::{check_length, open_enum, parse};
-use crate::wire::{BYTES, Reader, put_delimited, put_header, put_nested};
+use crate::wire::{BYTES, Reader, put_delimited, put_header, put_message, put_nested};
 use crate::{DecodeError, Fault, RequestDecoder, WireRequest, decode_update, encode_request, encode_update, proto};
 
 /// The version that a [`Join`] names. It rises only for a change that older peers cannot skip.
@@ -329,11 +328,6 @@ fn open_envelope(frame: &[u8], last_known: u32) -> Result<Option<(u32, &[u8])>, 
         }
     }
     Ok(kind)
-}
-
-pub(crate) fn put_message(out: &mut Vec<u8>, field: u32, message: &impl Message) {
-    put_header(out, field, message.encoded_len());
-    message.encode(out).expect("a Vec has room");
 }
 
 fn put_game(out: &mut Vec<u8>, bytes: &[u8]) {

@@ -6,6 +6,8 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use prost::Message;
+
 use crate::DecodeError;
 
 pub(crate) const VARINT: u32 = 0;
@@ -203,6 +205,11 @@ pub(crate) fn put_delimited(out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>))
 pub(crate) fn put_nested(out: &mut Vec<u8>, field: u32, write: impl FnOnce(&mut Vec<u8>)) {
     put_varint(out, tag(field, BYTES).into());
     put_delimited(out, write);
+}
+
+pub(crate) fn put_message(out: &mut Vec<u8>, field: u32, message: &impl Message) {
+    put_header(out, field, message.encoded_len());
+    message.encode(out).expect("a Vec has room");
 }
 
 #[inline]

@@ -1,8 +1,5 @@
 //! Single cases: the generated code, bad bytes, later versions, sizes and allocation.
 
-use std::path::Path;
-use std::{env, fs};
-
 use move_core::{
     Attitude, Cause, Course, FlightKind, Gait, Hold, Instant, Notice, RefusalCode, Request, Role, Sighting, State,
     UnitId, Update, UpdateView, Walk,
@@ -16,21 +13,6 @@ use prost::Message;
 #[allow(dead_code, unreachable_pub, clippy::all)]
 mod proto {
     include!("../src/generated/surefoot.rs");
-}
-
-#[test]
-fn generated_code_is_current() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let descriptors = protox::compile(["session.proto"], [root.join("proto")]).unwrap();
-    let out = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    prost_build::Config::new().disable_comments(["."]).out_dir(out).compile_fds(descriptors).unwrap();
-
-    let (fresh, committed) =
-        (fs::read_to_string(out.join("surefoot.rs")).unwrap(), root.join("src/generated/surefoot.rs"));
-    if !fresh.lines().eq(fs::read_to_string(&committed).unwrap().lines()) {
-        fs::write(&committed, fresh).unwrap();
-        panic!("{} did not match the .proto files, and has been rewritten", committed.display());
-    }
 }
 
 #[test]

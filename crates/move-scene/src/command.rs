@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use move_core::{
-    Attributes, Context, Follow, GaitParts, Grants, Heading, Hold, Jump, Modifier, Mount, Move, Mover, Patrol, Point,
-    Rules, Special, SpecialsDuring, SpeedTable, Wander,
+    Attributes, Charge, Context, Facing, Flee, Follow, GaitParts, Grants, Heading, Hold, Jump, Modifier, Mount, Move,
+    Mover, Panic, Patrol, Point, Rules, Special, SpecialsDuring, SpeedTable, Threat, UnitId, Wander,
 };
 
-use crate::SceneError;
+use crate::error::SceneError;
 
 /// A command for [`Scene::command`](crate::Scene::command). Each does what the [`Mover`] method of its name does.
 ///
 /// The moves, [`Mount`], [`Attributes`], [`Grants`] and [`Rules`] convert into their commands.
-// Recordings store the variant's place, so new ones go at the end.
+// Recordings store a variant's name. A game's own files may store its place, so new ones go at the end.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -82,6 +82,18 @@ pub enum Command {
     SetGrants(Grants),
     /// [`Mover::set_rules`]. It is only for a controlled unit, and the rules end with that control.
     SetRules(Rules),
+    /// [`Mover::set_radius`].
+    SetRadius(u32),
+    /// [`Mover::charge`]. The scene does the aiming again.
+    Charge(Charge),
+    /// [`Mover::flee`]. The scene does the replanning.
+    Flee(Flee),
+    /// [`Mover::panic`].
+    Panic(Panic),
+    /// [`Mover::keep_facing`]. While the other unit is gone, it faces as it otherwise would.
+    KeepFacing(Facing),
+    /// [`Mover::stop_facing`].
+    StopFacing,
 }
 
 macro_rules! converts {
@@ -96,11 +108,30 @@ macro_rules! converts {
 
 converts!(
     Move => Walk, Jump => Jump, Special => Special, Wander => Wander, Patrol => Patrol, Follow => Follow, Mount => Mount,
-    Attributes => SetAttributes, Grants => SetGrants, Rules => SetRules
+    Attributes => SetAttributes, Grants => SetGrants, Rules => SetRules, Charge => Charge, Flee => Flee, Panic => Panic,
+    Facing => KeepFacing
 );
 
 impl Command {
-    pub(crate) fn apply(&self, mover: &mut Mover, cx: &mut Context<'_>, table: &SpeedTable) -> Result<(), SceneError> {
+    /// The unit that it is about, besides the one that gets it.
+    pub(crate) fn other_unit(&self) -> Option<UnitId> {
+        match *self {
+            Self::Follow(follow) => Some(follow.leader),
+            Self::Charge(charge) => Some(charge.target),
+            Self::Flee(Flee { threat: Threat::Unit(unit), .. }) => Some(unit),
+            Self::KeepFacing(Facing::Unit(unit)) => Some(unit),
+            _ => None,
+        }
+    }
+
+    /// A charge needs its `target`.
+    pub(crate) fn apply(
+        &self,
+        mover: &mut Mover,
+        cx: &mut Context<'_>,
+        table: &SpeedTable,
+        target: Option<&Mover>,
+    ) -> Result<(), SceneError> {
         match *self {
             Self::Walk(ref order) => mover.walk(cx, order)?,
             Self::Stop => mover.stop(cx)?,
@@ -125,6 +156,12 @@ impl Command {
             Self::Dismount => mover.dismount(cx),
             Self::SetGrants(grants) => mover.set_grants(cx, grants),
             Self::SetRules(rules) => mover.set_rules(rules)?,
+            Self::SetRadius(radius) => mover.set_radius(cx, radius)?,
+            Self::Charge(charge) => mover.charge(cx, charge, target.ok_or(SceneError::UnknownUnit(charge.target))?)?,
+            Self::Flee(flee) => mover.flee(cx, flee)?,
+            Self::Panic(panic) => mover.panic(cx, panic)?,
+            Self::KeepFacing(facing) => mover.keep_facing(cx, facing)?,
+            Self::StopFacing => mover.stop_facing(cx),
         }
         Ok(())
     }

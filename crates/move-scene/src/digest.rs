@@ -1,8 +1,8 @@
 //! A fingerprint of states and events that is the same on every platform.
 
-use move_core::{Event, EventKind, Gait, MoveError, Point, StopReason, Terrain};
+use move_core::{Event, EventKind, Gait, MoveError, Point, StopReason};
 
-use crate::Scene;
+use crate::unit_ref::UnitRef;
 
 /// A running 64-bit hash, for telling whether two runs were the same. It is no defence against forgery.
 ///
@@ -57,25 +57,34 @@ impl Digest {
             EventKind::Refused(ref error) => (15, code(error), None),
             EventKind::PulledBack(ref pull_back) => (16, code(&pull_back.cause), Some(pull_back.to)),
             EventKind::WouldRefuse(ref error) => (17, code(error), None),
-            // Kinds that come later must not change the digests in older recordings.
+            EventKind::Escaped => (18, 0, None),
+            EventKind::LinkTaken { id } => (19, id.into(), None),
+            EventKind::EnteredZone { zone, .. } => (30, zone.0 as i64, None),
+            EventKind::LeftZone { zone, .. } => (31, zone.0 as i64, None),
+            EventKind::EnteredRange { watch, .. } => (32, watch.0 as i64, None),
+            EventKind::LeftRange { watch, .. } => (33, watch.0 as i64, None),
+            // A kind that an older recording could have had must not change its digests.
             _ => return,
         };
         self.add_all([event.at.as_micros(), event.unit.slot.into(), event.unit.generation.into(), kind, detail]);
         point.into_iter().for_each(|point| self.add_point(point));
+        if let EventKind::EnteredRange { other, .. } | EventKind::LeftRange { other, .. } = event.kind {
+            self.add_all([other.slot, other.generation].map(i64::from));
+        }
     }
 
-    /// Adds a scene's clock, and each unit's position, velocity, facing, distance left, gait, mode, pace, hold and credit.
-    pub fn add_scene<T: Terrain>(&mut self, scene: &Scene<T>) {
-        self.add(scene.now().as_micros());
-        for unit in scene.units() {
-            let (pace, hold) = (unit.pace(), unit.held_by().map_or(0, |hold| hold.number()));
-            let numbers =
-                [unit.id().slot, unit.id().generation, unit.facing().0.into(), pace.speed, pace.acc, pace.dec, hold];
-            self.add_all(numbers.map(i64::from));
-            let credit = unit.credit().map_or(-1, |credit| credit.as_micros() as i64);
-            self.add_all([gait_number(unit.gait()), unit.mode() as i64, unit.distance_left().to_bits(), credit]);
-            self.add_point(unit.position());
-            self.add_point(unit.velocity());
+    pub(crate) fn add_unit(&mut self, unit: UnitRef<'_>) {
+        let pace = unit.pace();
+        let hold = unit.held_by().map_or(0, |hold| hold.number());
+        let numbers =
+            [unit.id().slot, unit.id().generation, unit.facing().0.into(), pace.speed, pace.acc, pace.dec, hold];
+        self.add_all(numbers.map(i64::from));
+        let credit = unit.credit().map_or(-1, |credit| credit.as_micros() as i64);
+        self.add_all([gait_number(unit.gait()), unit.mode() as i64, unit.distance_left().to_bits(), credit]);
+        self.add_point(unit.position());
+        self.add_point(unit.velocity());
+        if unit.groups() != 0 {
+            self.add(unit.groups().into());
         }
     }
 }
@@ -92,6 +101,7 @@ fn reason_number(reason: StopReason) -> i64 {
         StopReason::Blocked => 4,
         StopReason::PulledBack => 5,
         StopReason::Removed => 6,
+        StopReason::Link => 7,
         StopReason::Held(hold) => -i64::from(hold.number()),
         _ => 0,
     }

@@ -1,29 +1,48 @@
 #![doc = include_str!("../README.md")]
 
+mod alarms;
 mod bits;
-mod client;
+mod client_id;
+mod clients;
 mod command;
 mod digest;
 mod error;
+mod followers;
+mod ground;
+mod hits;
 mod interest;
-mod passengers;
+mod journal;
+mod observer;
 #[cfg(feature = "save")]
-mod record;
+mod recorder;
 #[cfg(feature = "save")]
-mod save;
+mod replay;
 mod scene;
+mod sensors;
+mod space;
+mod spot;
+#[cfg(feature = "save")]
+mod stored;
 mod unit;
+mod unit_ref;
 mod units;
 mod wheel;
 
-pub use client::{CLIENTS_MAX, ClientId};
+pub use client_id::ClientId;
+pub use clients::CLIENTS_MAX;
 pub use command::Command;
 pub use digest::Digest;
 pub use error::SceneError;
+pub use hits::Hit;
 pub use interest::Sight;
 pub use move_core;
 #[cfg(feature = "save")]
-pub use record::{Keep, Replay, ReplayError, ReplayStep};
+pub use recorder::Keep;
+#[cfg(feature = "save")]
+pub use replay::{Replay, ReplayError, ReplayStep};
 pub use scene::Scene;
-pub use unit::{Unit, UnitRef};
+pub use sensors::{WATCHES_MAX, WATCHES_PER_UNIT_MAX, Watch, ZONES_MAX, Zone};
+pub use space::{CORNERS_MAX, RANGE_MAX};
+pub use unit::Unit;
+pub use unit_ref::UnitRef;
 pub use units::UNITS_MAX;

@@ -1,12 +1,15 @@
 //! The units of a scene, by slot, with what is read most in arrays of its own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use move_core::{Context, Instant, Line, Look, Mover, Point, Role, UnitId, prefetch};
+use move_core::{Context, Hold, Instant, Line, Look, Mover, Point, Role, UnitId, prefetch};
 
 use crate::bits::{Batch, Bits};
+use crate::client_id::ClientId;
+use crate::error::SceneError;
+use crate::followers::{Followers, Standing};
+use crate::journal::Journal;
 use crate::wheel::Wheel;
-use crate::{ClientId, SceneError};
 
 /// The most units in one scene.
 pub const UNITS_MAX: usize = 1 << 22;
@@ -31,8 +34,9 @@ pub(crate) struct Units {
     pub(crate) count: usize,
     /// By slot, for the units that clients control.
     pub(crate) owners: BTreeMap<u32, (ClientId, Role)>,
-    /// Carrier and passenger.
-    pub(crate) seats: BTreeSet<(u32, u32)>,
+    /// By carrier and passenger, when the passenger got on.
+    pub(crate) seats: BTreeMap<(u32, u32), Instant>,
+    followers: Followers,
     lines: Vec<Line>,
     /// Units that their line does not describe. It is drawn again only when a position is wanted.
     off_line: Bits,
@@ -42,6 +46,11 @@ pub(crate) struct Units {
     pub(crate) changed: Bits,
     /// Units that may have left the spot at which they were last indexed.
     pub(crate) restless: Bits,
+    /// Units that changed or left since zones and watches last looked, and since the last hit check.
+    pub(crate) for_sensors: Journal,
+    pub(crate) for_hits: Journal,
+    /// By slot, as far as the last unit that has had any.
+    groups: Vec<u32>,
     wheel: Wheel,
 }
 
@@ -50,21 +59,30 @@ fn wake_of(mover: &Mover) -> Instant {
     mover.next_replan().map_or(Instant::MAX, |(_, at)| at).min(mover.next_wake()).max(mover.now())
 }
 
+/// Lets a passenger off at a point.
+pub(crate) fn set_down(mover: &mut Mover, cx: &mut Context<'_>, at: Point) {
+    // Only a jump at the very top of the world is out of range, and then the passenger stays where it got on.
+    mover.set_down(cx, at).unwrap_or_else(|_| mover.release(cx, Hold::Carried));
+}
+
 impl Units {
     pub(crate) fn new(now: Instant) -> Self {
-        let (movers, links, free, owners, seats, lines, off_line, changed, restless) = Default::default();
         Self {
-            movers,
-            links,
-            free,
+            movers: Vec::new(),
+            links: Vec::new(),
+            free: Vec::new(),
             count: 0,
-            owners,
-            seats,
-            lines,
-            off_line,
+            owners: BTreeMap::new(),
+            seats: BTreeMap::new(),
+            followers: Followers::default(),
+            lines: Vec::new(),
+            off_line: Bits::default(),
             draws_lines: false,
-            changed,
-            restless,
+            changed: Bits::default(),
+            restless: Bits::default(),
+            for_sensors: Journal::default(),
+            for_hits: Journal::default(),
+            groups: Vec::new(),
             wheel: Wheel::new(now),
         }
     }
@@ -106,19 +124,26 @@ impl Units {
     }
 
     pub(crate) fn fill(&mut self, slot: usize, mover: Mover, tag: u32) {
-        (self.movers[slot], self.links[slot].tag) = (Some(mover), tag);
+        self.followers.change_leader(slot, None, Standing::of(&mover).leader);
+        self.movers[slot] = Some(mover);
+        self.links[slot].tag = tag;
         self.count += 1;
         self.refresh(slot);
     }
 
     pub(crate) fn remove(&mut self, slot: usize) -> Option<Mover> {
         let mover = self.movers[slot].take()?;
+        self.followers.change_leader(slot, Standing::of(&mover).leader, None);
+        self.tell_followers(slot, mover.now());
         // A slot whose generations are used up is retired, so that no handle ever names another unit.
         if let Some(generation) = self.links[slot].generation.checked_add(1) {
             self.links[slot] = Links { generation, ..Links::default() };
             self.free.push(slot as u32);
         }
-        (self.lines[slot], self.count) = (Line::default(), self.count - 1);
+        self.lines[slot] = Line::default();
+        self.set_groups(slot, 0);
+        self.for_hits.note(slot);
+        self.count -= 1;
         [&mut self.off_line, &mut self.changed, &mut self.restless].into_iter().for_each(|bits| bits.set(slot, false));
         Some(mover)
     }
@@ -134,14 +159,37 @@ impl Units {
         let mover = self.movers.get_mut(unit.slot as usize).and_then(Option::as_mut);
         let mover = mover.filter(|mover| mover.id() == unit).ok_or(SceneError::UnknownUnit(unit))?;
         let scheduled = wake_of(mover);
+        let before = Standing::of(mover);
         mover.advance_to(cx, now);
         let result = change(mover, cx);
         // A flood of refused requests must not fill the wheel.
         if wake_of(mover) != scheduled {
             self.wheel.schedule(unit.slot as usize, wake_of(mover));
         }
+        let after = Standing::of(mover);
+        self.note_standing(unit.slot as usize, before, after, now);
         self.mark_changed(unit.slot as usize);
         Ok(result)
+    }
+
+    #[inline]
+    fn note_standing(&mut self, slot: usize, before: Standing, after: Standing, now: Instant) {
+        self.followers.change_leader(slot, before.leader, after.leader);
+        if before.edition != after.edition && !self.followers.is_empty() {
+            self.tell_followers(slot, now);
+        }
+    }
+
+    /// The unit in `slot` has changed its plan, or is gone.
+    fn tell_followers(&mut self, slot: usize, now: Instant) {
+        for follower in self.followers.of(slot) {
+            let Some(mover) = &mut self.movers[follower] else { continue };
+            let scheduled = wake_of(mover);
+            mover.leader_changed(now);
+            if wake_of(mover) != scheduled {
+                self.wheel.schedule(follower, wake_of(mover));
+            }
+        }
     }
 
     fn refresh(&mut self, slot: usize) {
@@ -151,10 +199,36 @@ impl Units {
 
     pub(crate) fn mark_changed(&mut self, slot: usize) {
         [&mut self.off_line, &mut self.changed, &mut self.restless].into_iter().for_each(|bits| bits.set(slot, true));
+        self.for_sensors.note(slot);
+        self.for_hits.note(slot);
+    }
+
+    pub(crate) fn groups(&self, slot: usize) -> u32 {
+        self.groups.get(slot).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn set_groups(&mut self, slot: usize, groups: u32) {
+        if groups != self.groups(slot) {
+            self.groups.resize(self.groups.len().max(slot + 1), 0);
+            self.groups[slot] = groups;
+            self.for_sensors.note(slot);
+            self.for_hits.note(slot);
+        }
     }
 
     /// Wakes every unit that is due by `to`, in order of instant, then slot.
     pub(crate) fn advance_to(&mut self, cx: &mut Context<'_>, to: Instant) {
+        self.wake_due::<false>(cx, to);
+        self.end_advance();
+    }
+
+    /// The same, but it ends with the first instant at which a unit is noted for the sensors. Returns how far it got.
+    pub(crate) fn advance_until_noted(&mut self, cx: &mut Context<'_>, to: Instant) -> Instant {
+        self.wake_due::<true>(cx, to)
+    }
+
+    #[inline]
+    fn wake_due<const UNTIL_NOTED: bool>(&mut self, cx: &mut Context<'_>, mut to: Instant) -> Instant {
         while let Some((slot, at)) =
             self.wheel.pop(to, &|slot| self.movers[slot].as_ref().map_or(Instant::MAX, wake_of))
         {
@@ -168,10 +242,13 @@ impl Units {
                 },
             );
             let Some(mover) = self.movers[slot].as_mut().filter(|mover| wake_of(mover) == at) else { continue };
-            let edition = mover.edition();
+            let before = Standing::of(mover);
             mover.advance_to(cx, at);
-            if mover.edition() != edition || mover.next_replan().is_some() || mover.has_notice() {
-                self.replan_if_due(cx, slot, at);
+            if mover.edition() != before.edition || before.leader.is_some() || mover.has_notice() {
+                self.finish_wake(cx, slot, before, at);
+                if UNTIL_NOTED {
+                    to = at;
+                }
                 continue;
             }
             // Only a waypoint or a phase went by, which observers foresee. A passenger has neither.
@@ -180,6 +257,11 @@ impl Units {
             line.into_iter().for_each(|line| self.lines[slot] = line);
             self.off_line.set(slot, line.is_none());
         }
+        to
+    }
+
+    /// After the last [`advance_until_noted`](Self::advance_until_noted) of a tick.
+    pub(crate) fn end_advance(&mut self) {
         self.draws_lines = false;
     }
 
@@ -189,24 +271,37 @@ impl Units {
         slots.iter().filter_map(|&slot| self.movers[slot].as_ref()).for_each(Mover::prefetch_legs);
     }
 
+    /// For a unit that did more than pass a waypoint, or that may be due to look at another.
     #[inline(never)]
-    fn replan_if_due(&mut self, cx: &mut Context<'_>, slot: usize, now: Instant) {
-        let due = self.movers[slot].as_ref().and_then(Mover::next_replan).filter(|&(_, at)| at <= now);
-        if let Some((leader, _)) = due {
-            let leader =
-                self.get(leader).ok().and_then(|_| self.body(leader.slot as usize)).map(|body| body.id().slot as usize);
-            match leader.map(|leader| self.movers.get_disjoint_mut([slot, leader])) {
-                Some(Ok([Some(follower), leader])) => follower.replan(cx, leader.as_ref()),
-                // The leader is gone, or rides on the follower.
-                _ => self.movers[slot].iter_mut().for_each(|follower| follower.replan(cx, None)),
-            }
+    fn finish_wake(&mut self, cx: &mut Context<'_>, slot: usize, before: Standing, now: Instant) {
+        // It is out of its slot while it reads the others.
+        let Some(mut mover) = self.movers[slot].take() else { return };
+        if let Some((leader, _)) = mover.next_replan().filter(|&(_, at)| at <= now) {
+            // There is no body if the leader is gone, or rides on the follower.
+            let body = self.get(leader).ok().and_then(|_| self.body(leader.slot as usize));
+            let others = self.followers.of(leader.slot as usize).filter_map(|other| self.movers[other].as_ref());
+            mover.replan_among(cx, body, others);
         }
+        let after = Standing::of(&mover);
+        self.movers[slot] = Some(mover);
+        self.note_standing(slot, before, after, now);
         self.refresh(slot);
     }
 
     /// The mover that gives this slot its position: its carrier's, or its own.
     pub(crate) fn body(&self, slot: usize) -> Option<&Mover> {
         self.movers[self.links[slot].carrier.map_or(slot, |carrier| carrier as usize)].as_ref()
+    }
+
+    /// When the unit in this slot got on its carrier, if it has one.
+    pub(crate) fn boarded_at(&self, slot: usize) -> Option<Instant> {
+        self.seats.get(&(self.links[slot].carrier?, slot as u32)).copied()
+    }
+
+    /// The mover that gave this slot its position at an instant. A passenger's own knows of its earlier rides.
+    pub(crate) fn body_at(&self, slot: usize, at: Instant) -> Option<&Mover> {
+        let is_before_boarding = self.boarded_at(slot).is_some_and(|since| at < since);
+        if is_before_boarding { self.movers[slot].as_ref() } else { self.body(slot) }
     }
 
     #[inline]
@@ -254,6 +349,6 @@ impl Units {
     }
 
     pub(crate) fn passengers_of(&self, slot: usize) -> impl Iterator<Item = usize> {
-        self.seats.range((slot as u32, 0)..=(slot as u32, u32::MAX)).map(|&(_, passenger)| passenger as usize)
+        self.seats.range((slot as u32, 0)..=(slot as u32, u32::MAX)).map(|(&(_, passenger), _)| passenger as usize)
     }
 }

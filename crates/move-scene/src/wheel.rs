@@ -86,7 +86,8 @@ impl Wheel {
         if at == Instant::MAX {
             return;
         }
-        let (bucket, key) = (bucket_of(at), ((at.as_micros() & ((1 << BUCKET_BITS) - 1)) as Key) << 32 | slot as Key);
+        let bucket = bucket_of(at);
+        let key = ((at.as_micros() & ((1 << BUCKET_BITS) - 1)) as Key) << 32 | slot as Key;
         if bucket == self.current {
             self.late.push(Reverse(key));
         } else if bucket < self.current + BUCKETS {
@@ -123,13 +124,14 @@ impl Wheel {
     #[inline]
     pub(crate) fn pop(&mut self, limit: Instant, wake_of: &impl Fn(usize) -> Instant) -> Option<(usize, Instant)> {
         loop {
-            let (sorted, late) = (self.due.get(self.served).copied(), self.late.peek().map(|key| key.0));
+            let sorted = self.due.get(self.served).copied();
+            let late = self.late.peek().map(|key| key.0);
             let Some(key) = sorted.filter(|&sorted| late.is_none_or(|late| sorted <= late)).or(late) else {
                 self.turn(bucket_of(limit), wake_of)?;
                 continue;
             };
-            let (slot, at) =
-                (key as u32 as usize, Instant::from_micros(self.current << BUCKET_BITS | (key >> 32) as i64));
+            let slot = key as u32 as usize;
+            let at = Instant::from_micros(self.current << BUCKET_BITS | (key >> 32) as i64);
             if at > limit {
                 return None;
             }
@@ -170,11 +172,15 @@ impl Wheel {
 
         let place = place_of(self.current);
         self.due.clear();
-        (self.served, self.shown) = (0, [0; 2]);
+        self.served = 0;
+        self.shown = [0; 2];
         let mut next = std::mem::replace(&mut self.heads[place], NO_CHUNK);
         while let Some(chunk) = self.chunks.get_mut(next as usize) {
             self.due.extend_from_slice(&chunk.keys[..chunk.count as usize]);
-            (next, chunk.next, self.free_chunk) = (chunk.next, self.free_chunk, next);
+            let emptied = next;
+            next = chunk.next;
+            chunk.next = self.free_chunk;
+            self.free_chunk = emptied;
         }
         self.filled_buckets.set(place, false);
         self.due.sort_unstable();

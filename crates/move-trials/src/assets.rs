@@ -1,11 +1,11 @@
-//! Raw bytes into the readers of maps, height maps, route problems and speed tables.
+//! Raw bytes into the readers of maps, meshes, height maps, route problems and speed tables.
 
 use move_assets::{
-    AssetError, AssetErrorKind, Headers, MapSettings, format_map, parse_heights, parse_map, parse_problems,
-    parse_speed_table,
+    AssetError, AssetErrorKind, Headers, MapSettings, MeshSettings, format_map, is_mesh, parse_heights, parse_map,
+    parse_mesh, parse_problems, parse_speed_table,
 };
-use move_core::{Attributes, Breakdown, Gait, Passage, Point, Terrain};
-use move_nav::{Cell, Grid, Heights};
+use move_core::{Attributes, Breakdown, Gait, Passage, Point, Terrain, Trip};
+use move_nav::{Cell, Grid, Heights, NavMesh};
 
 use crate::tally;
 
@@ -14,11 +14,15 @@ const CELLS_MAX: u32 = 4096;
 
 /// Checks that each reader gives an error or something sound: a map that reads back equal and has clear routes.
 pub fn assets(bytes: &[u8]) {
-    tally::expect(["map", "heights", "problems", "speed_table", "limit", "invalid"]);
+    tally::expect(["map", "mesh", "heights", "problems", "speed_table", "limit", "invalid"]);
     let mut options = MapSettings::default();
     options.water_layer = bytes.windows(5).any(|word| word == b"water").then(|| "water".to_owned());
     if let Some(grid) = counted("map", parse_map(bytes, &options)) {
         check_map(&grid);
+    }
+    if let Some(mesh) = counted("mesh", parse_mesh(bytes, &MeshSettings::default())) {
+        assert!(is_mesh("", bytes));
+        check_mesh(&mesh);
     }
     if let Some(map) = counted("heights", parse_heights(&with_png_resealed(bytes), -500, 1_000_000_000)) {
         let grid = Grid::new(3, 3).expect("that is a size").with_heights(Heights::Map(map));
@@ -56,6 +60,22 @@ fn check_map(grid: &Grid) {
     assert_eq!(route.is_ok(), grid.is_reachable(from, to, Passage::Land));
     let route = route.unwrap_or_default();
     assert!([from].iter().chain(&route).zip(&route).all(|(&from, &to)| grid.is_clear(from, to, Passage::Land)));
+}
+
+fn check_mesh(mesh: &NavMesh) {
+    let copy = NavMesh::from_bytes(&mesh.to_bytes()).expect("it was just written");
+    assert_eq!((&copy, copy.fingerprint()), (mesh, mesh.fingerprint()));
+    let corners = mesh.polygons().flat_map(|polygon| polygon.corners().take(2)).take(8);
+    let points: Vec<Point> =
+        corners.chain(mesh.links().map(|(link, _)| link.to).take(2)).chain(mesh.bounds()).collect();
+    for (&from, &to) in points.iter().zip(points.iter().rev()) {
+        let mut trip = Trip::new(mesh.nearest(from, Passage::Land).unwrap_or(from), to, Passage::LandAndWater);
+        assert_eq!(mesh.obstacle(trip.from, to, trip.passage).is_none(), mesh.is_clear(trip.from, to, trip.passage));
+        assert!(mesh.is_reachable(&trip) || mesh.plan(&trip).is_err());
+        trip.goes_near = true;
+        let steps = mesh.plan(&trip).unwrap_or_default();
+        assert!(mesh.cost(trip.from, &steps, trip.passage).is_some(), "{steps:?} from {} is not clear", trip.from);
+    }
 }
 
 /// Puts the checksum of each whole chunk right, so that a changed header gets as far as the reader.

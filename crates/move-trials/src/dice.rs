@@ -84,7 +84,16 @@ impl<'a> Dice<'a> {
     }
 
     pub(crate) fn hold(&mut self) -> Hold {
-        self.pick(&[Hold::Root, Hold::Stun, Hold::Custom(0), Hold::Custom(u16::MAX), Hold::Death, Hold::Carried])
+        self.pick(&[
+            Hold::Root,
+            Hold::Stun,
+            Hold::Custom(0),
+            Hold::Custom(u16::MAX),
+            Hold::Death,
+            Hold::Carried,
+            Hold::Fear,
+            Hold::Confusion,
+        ])
     }
 
     pub(crate) fn gait_parts(&mut self) -> GaitParts {

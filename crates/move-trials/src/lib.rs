@@ -16,19 +16,26 @@ mod actions;
 mod assets;
 mod client;
 mod dice;
+mod floors;
 mod honest;
+mod liveness;
+mod past;
 mod race;
 mod saves;
 mod scene;
 pub mod tally;
 mod wire;
+mod yard;
 
 use std::cell::Cell;
 
 pub use actions::actions;
 pub use assets::assets;
 pub use client::client;
+pub use floors::floors;
 pub use honest::honest;
+pub use liveness::{chaser_arrives, gets_home, rests_on_ground};
+pub use past::past_never_changes;
 pub use race::race;
 pub use saves::saves;
 pub use scene::{Model, scene};
@@ -45,5 +52,12 @@ pub fn start_tracing() {
 pub type Trial = fn(&[u8]);
 
 /// Every trial, under the name of its fuzz target.
-pub const TRIALS: &[(&str, Trial)] =
-    &[("actions", actions), ("assets", assets), ("client", client), ("saves", saves), ("scene", scene), ("wire", wire)];
+pub const TRIALS: &[(&str, Trial)] = &[
+    ("actions", actions),
+    ("assets", assets),
+    ("floors", floors),
+    ("client", client),
+    ("saves", saves),
+    ("scene", scene),
+    ("wire", wire),
+];

@@ -61,6 +61,31 @@ fn an_honest_client_is_never_refused_and_ends_where_the_server_has_it() {
 }
 
 #[test]
+fn a_faster_chaser_arrives() {
+    check(300, 6, |steps| move_trials::chaser_arrives(steps.as_flattened()));
+}
+
+#[test]
+fn a_unit_that_is_going_home_gets_there_once_it_is_left_alone() {
+    check(500, 6, |steps| move_trials::gets_home(steps.as_flattened()));
+}
+
+#[test]
+fn a_unit_at_rest_is_on_the_ground() {
+    check(500, 8, |steps| move_trials::rests_on_ground(steps.as_flattened()));
+}
+
+#[test]
+fn an_answer_about_the_past_never_changes() {
+    check(500, 20, |steps| move_trials::past_never_changes(steps.as_flattened()));
+}
+
+#[test]
+fn no_unit_leaves_a_mesh_or_goes_through_its_floors() {
+    check(200, 16, |steps| move_trials::floors(steps.as_flattened()));
+}
+
+#[test]
 fn a_client_survives_any_updates() {
     check(1000, 24, |steps| move_trials::client(steps.as_flattened()));
 }
@@ -73,6 +98,22 @@ fn a_changed_save_is_refused_or_is_safe_to_play() {
 #[test]
 fn actions_with_any_numbers_do_not_depend_on_frames() {
     check(1000, 6, |steps| move_trials::actions(steps.as_flattened()));
+}
+
+#[test]
+fn a_changed_mesh_file_is_refused_or_is_safe_to_use() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/inputs/assets");
+    let names = ["compact.sfnm", "detour-32.bin", "detour-64.bin", "recast4j.bin", "ledge.obj"];
+    let seeds = names.map(|name| std::fs::read(folder.join(name)).unwrap());
+    check(2000, 3, |changes| {
+        let mut bytes = seeds[changes.first().map_or(0, |change| usize::from(change[3])) % seeds.len()].clone();
+        for &[low, high, bit, ..] in changes {
+            let at = usize::from(u16::from_le_bytes([low, high])) % bytes.len();
+            bytes[at] ^= 1 << (bit % 8);
+        }
+        move_trials::assets(&bytes);
+    });
+    assert!(tally::counts().iter().any(|&(name, count)| name == "mesh" && count > 0));
 }
 
 #[test]

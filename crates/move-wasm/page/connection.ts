@@ -1,6 +1,7 @@
 /** Keeps a client connected to the server that served the page. */
 
-import { Client, type ClientEvent, type Grid } from "move-wasm";
+import type { Client, ClientEvent } from "move-wasm";
+import type { Backdrop } from "./backdrop";
 import { type Conditions, Link } from "./link";
 
 const RETRY_FIRST_MS = 1000;
@@ -28,12 +29,12 @@ export class Connection {
   private gainedMs = 0;
 
   constructor(
-    grid: Grid,
+    map: Backdrop,
     token: string,
     private readonly hear: (event: ClientEvent) => void,
   ) {
-    this.client = new Client(grid, { token });
-    this.witness = new Client(grid);
+    this.client = map.newClient({ token });
+    this.witness = map.newClient();
   }
 
   /** How fast the player's clock runs. */
@@ -110,6 +111,8 @@ export class Connection {
       [this.state, this.retryMs] = ["connected", RETRY_FIRST_MS];
     } else if (event.type === "goodbye") {
       this.cut(`Connection lost: ${event.text}.`, FINAL_REASONS.includes(event.reason));
+    } else if (event.type === "wrong_map") {
+      this.cut("The server now has another map. Reload the page.", true);
     } else if (event.type === "pong") {
       this.witness.handleRoundTrip(event.roundTripMs / this.clockRate);
     }

@@ -5,7 +5,8 @@ import { box, COLOURS, oval, type Pen, polyline, ring, TAU } from "./dom";
 
 /** The tags that the playground's server gives. */
 const PET_TAG = 2;
-const COATS = ["#ff6fae", "#f1ead9", "#a8744a", "#8b7bff"];
+const WOLF_TAG = 4;
+const COATS = ["#ff6fae", "#f1ead9", "#a8744a", "#8b7bff", "#d6334a"];
 const OUTLINE = "#232b3a";
 
 export function coatOf(pose: Pose): string {
@@ -24,10 +25,11 @@ export function drawUnit(pen: Pen, pose: Pose, coat: string, lift: number, now: 
     return;
   }
   oval(pen, "#1d334040", 0, 0.04, pose.mount === null ? 0.33 : 0.55, 0.17);
-  if (pose.hold !== null) drawRoots(pen);
+  if (pose.hold !== null && pose.hold !== "fear") drawRoots(pen);
   pen.translate(0, -lift - Math.abs(stride) * 0.06);
-  if (pose.tag === PET_TAG) {
-    pen.scale(0.55, 0.55);
+  if (pose.tag === PET_TAG || pose.tag === WOLF_TAG) {
+    const size = pose.tag === PET_TAG ? 0.55 : 0.7;
+    pen.scale(size, size);
     drawBeast(pen, pose.facing, coat, stride);
     return;
   }

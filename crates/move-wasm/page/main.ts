@@ -1,10 +1,12 @@
 /** Loads the client and the map, and draws whichever view is chosen. */
 
-import init from "move-wasm";
+import init, { Mesh } from "move-wasm";
 import wasm from "move-wasm/move_wasm_bg.wasm";
 import { element, onClick, setText } from "./dom";
+import { Floors } from "./floors";
 import { Gallery } from "./gallery";
 import { Play } from "./play";
+import { Town } from "./town";
 
 const VIEWS = ["play", "gallery"];
 
@@ -20,7 +22,9 @@ async function start(): Promise<void> {
   if (!map.ok) throw new Error(`the server answered ${map.status} for the map`);
   // After the #, so that the token is in no request and no log.
   const token = decodeURIComponent(/^#token=(.*)/.exec(location.hash)?.[1] ?? "");
-  const [play, gallery] = [new Play(await map.text(), token), new Gallery()];
+  const bytes = new Uint8Array(await map.arrayBuffer());
+  const backdrop = Mesh.isMesh(bytes) ? new Floors(bytes) : new Town(new TextDecoder().decode(bytes));
+  const [play, gallery] = [new Play(backdrop, token), new Gallery()];
   for (const view of VIEWS)
     onClick(`show-${view}`, () => {
       show(view);

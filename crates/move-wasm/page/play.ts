@@ -1,13 +1,14 @@
 /** The first view: joins the controls, the connection and the drawing. */
 
-import { type Cause, type ClientEvent, type Gait, Grid } from "move-wasm";
+import type { Cause, ClientEvent, Gait } from "move-wasm";
+import type { Backdrop } from "./backdrop";
 import { Connection } from "./connection";
+import { Den } from "./den";
 import { buttonsOf, element, markChosen, onClick, setText, watchSlider } from "./dom";
 import { Graph } from "./graph";
 import { Input } from "./input";
 import { stallLeft } from "./link";
 import { Log } from "./log";
-import { Scenery } from "./scenery";
 import { type Frame, Stage } from "./stage";
 
 /** Keeps the connection going between frames, and while the other view is shown. */
@@ -26,16 +27,20 @@ export class Play {
   private readonly stage: Stage;
   private readonly input: Input;
   private readonly graph = new Graph();
+  private readonly den = new Den();
   private readonly log = new Log();
   private preset = "default";
   private state: Gait["state"] = "run";
   private pullBacks = 0;
   private meteredAt = 0;
 
-  constructor(map: string, token: string) {
-    const grid = Grid.parse(map);
-    this.stage = new Stage(new Scenery(grid, map), grid.cellSize);
-    this.connection = new Connection(grid, token, (event) => {
+  constructor(
+    private readonly map: Backdrop,
+    token: string,
+  ) {
+    this.stage = new Stage(map, this.den);
+    element("door", HTMLElement).hidden = !map.hasDoor;
+    this.connection = new Connection(map, token, (event) => {
       this.hear(event);
     });
     const jump = (): void => {
@@ -101,6 +106,7 @@ export class Play {
 
   private showReadings({ now, hero, others }: Frame): void {
     setText("position", hero ? `${Math.round(hero.position.x)}, ${Math.round(hero.position.z)}` : "–");
+    element("position", HTMLElement).dataset.height = String(Math.round(hero?.position.y ?? 0));
     setText("in-view", `${others.length} units`);
     element("ride", HTMLElement).setAttribute("aria-pressed", String(this.isMounted()));
     const seconds = (now - this.meteredAt) / 1000;
@@ -189,8 +195,14 @@ export class Play {
   private hear(event: ClientEvent): void {
     const { connection } = this;
     if (event.type === "spawned" && connection.state === "connected") {
+      this.map.readDoors(connection.client);
       // After a restart, the server knows nothing of this choice.
       connection.wish(`preset ${this.preset}`);
+    } else if (event.type === "ground_changed") {
+      this.map.readDoors(connection.client);
+      this.log.add("correction", "Door", "moved by the server");
+    } else if (event.type === "link_taken") {
+      this.log.add("correction", "Link", "taken");
     } else if (event.type === "pong") {
       setText("round-trip", `${Math.round(event.roundTripMs / connection.clockRate)} ms`);
     } else if (event.type === "refused") {
@@ -198,14 +210,28 @@ export class Play {
     } else if (event.type === "complaint") {
       this.log.add("refusal", event.fault, event.text);
     } else if (event.type === "game") {
-      this.log.explain(new TextDecoder().decode(new Uint8Array(event.bytes)));
+      this.hearGame(new TextDecoder().decode(new Uint8Array(event.bytes)));
     } else if (event.type === "corrected" && event.cause !== "spawn") {
       this.showCorrection(event.cause);
     }
   }
 
+  private hearGame(message: string): void {
+    if (!message.startsWith("{")) {
+      this.log.explain(message);
+      return;
+    }
+    const news = this.den.hear(message);
+    if (news === undefined) return;
+    this.log.add("correction", "Fight", news);
+    const hero = this.connection.client.ownPose();
+    if (hero) this.stage.mark(hero.position, news);
+  }
+
   private showCorrection(cause: Cause): void {
     const { client, witness } = this.connection;
+    // The den says what a fear is, and its every leg is a correction.
+    if (cause !== "pull_back" && client.ownPose()?.hold === "fear") return;
     // The hero glides to its new place, so the ghost says where that is. A teleport is the exception.
     const [title, pose] = [CORRECTIONS[cause], cause === "teleport" ? client.ownPose() : witness.observedPose()];
     if (cause === "pull_back") setText("pull-backs", ++this.pullBacks);

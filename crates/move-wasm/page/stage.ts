@@ -1,11 +1,11 @@
 /** The view of the world: a camera that follows the hero, and a small map. */
 
 import type { Point, Pose } from "move-wasm";
-import { blankCanvas, box, COLOURS, element, freshPen, oval, type Pen, pixelRatio, polyline, ring } from "./dom";
+import type { Backdrop } from "./backdrop";
+import type { Den } from "./den";
+import { box, COLOURS, element, freshPen, oval, type Pen, pixelRatio, polyline, ring } from "./dom";
 import { coatOf, drawGhost, drawUnit } from "./figures";
-import { FLAT_COLOURS, Ground } from "./ground";
 import type { Stick } from "./input";
-import { noise, type Scenery } from "./scenery";
 
 const CAMERA_LAG_MS = 140;
 const TRAIL_MS = 1600;
@@ -13,6 +13,7 @@ const TRAIL_MS = 1600;
 const TRAIL_STEP_MAX = 3;
 const MARK_MS = 1500;
 const FIGURE_SCALE = 1.2;
+const COVERED_ALPHA = 0.4;
 const STICK_RADIUS = 44;
 
 /** What there is to draw in one frame. */
@@ -28,8 +29,7 @@ export interface Frame {
 export class Stage {
   readonly canvas = element("world", HTMLCanvasElement);
   readonly minimap = element("minimap", HTMLCanvasElement);
-  private readonly ground: Ground;
-  private readonly overview: HTMLCanvasElement;
+  private readonly cellSize: number;
   /** The middle of the view, in cells. */
   private camera: [number, number] | undefined;
   /** CSS pixels in a cell. */
@@ -39,15 +39,10 @@ export class Stage {
   private lastMark: { at: number; from: [number, number]; cell: [number, number]; text: string } | undefined;
 
   constructor(
-    private readonly scenery: Scenery,
-    private readonly cellSize: number,
+    private readonly backdrop: Backdrop,
+    private readonly den: Den,
   ) {
-    this.ground = new Ground(scenery);
-    const pen = blankCanvas(scenery.columns, scenery.rows);
-    for (let y = 0; y < scenery.rows; y++) {
-      for (let x = 0; x < scenery.columns; x++) box(pen, FLAT_COLOURS[scenery.at(x, y)], x, y, 1, 1);
-    }
-    this.overview = pen.canvas;
+    this.cellSize = backdrop.cellSize;
   }
 
   /** The world's x and z under a pixel of the view. */
@@ -61,9 +56,10 @@ export class Stage {
 
   /** The same for the small map. */
   pointOnMinimap(x: number, y: number): [number, number] {
+    const { extent } = this.backdrop;
     return [
-      (x / this.minimap.clientWidth) * this.scenery.columns * this.cellSize,
-      (y / this.minimap.clientHeight) * this.scenery.rows * this.cellSize,
+      (extent.x + (x / this.minimap.clientWidth) * extent.across) * this.cellSize,
+      (extent.y + (y / this.minimap.clientHeight) * extent.down) * this.cellSize,
     ];
   }
 
@@ -83,17 +79,12 @@ export class Stage {
     const left = Math.round(column * cellPixels - this.canvas.width / 2);
     const top = Math.round(row * cellPixels - this.canvas.height / 2);
     pen.save();
-    pen.resetTransform();
-    this.ground.draw(pen, left, top, cellPixels);
-    pen.setTransform(cellPixels, 0, 0, cellPixels, -left, -top);
-    this.drawRipples(
+    this.backdrop.draw(
       pen,
-      Math.floor(left / cellPixels),
-      Math.floor(top / cellPixels),
-      width / this.scale,
-      height / this.scale,
+      { left, top, cellPixels, across: width / this.scale, down: height / this.scale },
       frame.now,
     );
+    this.den.draw(pen, this.cellSize, frame.now);
     this.drawWay(pen, frame);
     this.drawUnits(pen, frame);
     this.drawMark(pen, frame.now);
@@ -114,21 +105,8 @@ export class Stage {
       const [fromX, fromY] = this.camera ?? [x, y];
       this.camera = [x + (fromX - x) * kept, y + (fromY - y) * kept];
     }
-    return this.camera ?? [this.scenery.columns / 2, this.scenery.rows / 2];
-  }
-
-  private drawRipples(pen: Pen, left: number, top: number, across: number, down: number, now: number): void {
-    for (let y = top; y <= top + down; y++) {
-      for (let x = left; x <= left + across; x++) {
-        if (this.scenery.at(x, y) !== "water" || noise(x, y, 6) > 0.16) continue;
-        const age = (now / 2600 + noise(x, y, 7)) % 1;
-        const [middle, glint] = [y + 0.3 + age * 0.4, Math.sin(age * Math.PI)];
-        polyline(pen, `rgb(255 255 255 / ${glint * 0.6})`, 0.07, [
-          [x + 0.5 - glint * 0.25, middle],
-          [x + 0.5 + glint * 0.25, middle],
-        ]);
-      }
-    }
+    const { x, y, across, down } = this.backdrop.extent;
+    return this.camera ?? [x + across / 2, y + down / 2];
   }
 
   private drawWay(pen: Pen, { hero, goal, now }: Frame): void {
@@ -154,7 +132,10 @@ export class Stage {
       pen.save();
       pen.translate(...this.cellOf(pose.position));
       pen.scale(FIGURE_SCALE, FIGURE_SCALE);
-      draw(pose.position.y / this.cellSize);
+      const { ground, isCovered } = this.backdrop.standing(pose.position);
+      // It is seen through the floor above it.
+      if (isCovered) pen.globalAlpha = COVERED_ALPHA;
+      draw((pose.position.y - ground) / this.cellSize);
       pen.restore();
     };
     if (ghost)
@@ -190,10 +171,11 @@ export class Stage {
 
   private drawMinimap({ hero, others }: Frame): void {
     const { pen, width, height } = freshPen(this.minimap);
-    pen.drawImage(this.overview, 0, 0, width, height);
+    const { extent, overview } = this.backdrop;
+    pen.drawImage(overview, 0, 0, width, height);
     const dot = (pose: Pose, colour: string, radius: number): void => {
       const [x, y] = this.cellOf(pose.position);
-      oval(pen, colour, (x / this.scenery.columns) * width, (y / this.scenery.rows) * height, radius);
+      oval(pen, colour, ((x - extent.x) / extent.across) * width, ((y - extent.y) / extent.down) * height, radius);
     };
     for (const pose of others) dot(pose, coatOf(pose), 1.4);
     if (!hero) return;

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use move_core::{COORDINATE_MAX, Heading, Point};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 /// Room for `Date.now()`, and still exact in microseconds.
@@ -65,10 +65,25 @@ pub(crate) fn millis(span: Duration) -> f64 {
     span.as_micros() as f64 / 1000.0
 }
 
-pub(crate) fn point(x: f64, z: f64) -> Result<Point, JsError> {
+fn coordinate(name: &str, value: f64) -> Result<i32, JsError> {
     let limit = f64::from(COORDINATE_MAX);
-    let coordinate = |name, value| within(name, value, -limit..=limit).map(|value| value.round() as i32);
+    within(name, value, -limit..=limit).map(|value| value.round() as i32)
+}
+
+pub(crate) fn point(x: f64, z: f64) -> Result<Point, JsError> {
     Ok(Point::new(coordinate("x", x)?, 0, coordinate("z", z)?))
+}
+
+/// From an object with `x`, `y` and `z`.
+pub(crate) fn place(name: &str, value: &JsValue) -> Result<Point, JsError> {
+    #[derive(Deserialize)]
+    struct Place {
+        x: f64,
+        y: f64,
+        z: f64,
+    }
+    let Place { x, y, z } = from_js(name, value)?;
+    Ok(Point::new(coordinate("x", x)?, coordinate("y", y)?, coordinate("z", z)?))
 }
 
 pub(crate) fn heading(radians: f64) -> Result<Heading, JsError> {

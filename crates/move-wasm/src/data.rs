@@ -1,6 +1,6 @@
 //! The plain objects of the JavaScript API. `types.d.ts` describes each of them.
 
-use move_client::{ClientEvent, Settings};
+use move_client::{ClientEvent, SessionEvent, Settings};
 use move_core::{Attitude, Cause, FlightKind, Gait, GaitParts, Hold, Point, Role, SpeedType, State};
 use move_net::Join;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,7 @@ pub(crate) struct Options {
     blend_others_ms: Option<f64>,
     blend_distance_max: Option<u32>,
     delay_others_ms: Option<f64>,
+    travel_near: Option<bool>,
 }
 
 impl Options {
@@ -31,6 +32,7 @@ impl Options {
         let mut settings = Settings::default();
         settings.accelerate = self.accelerate.unwrap_or(settings.accelerate);
         settings.brake = self.brake.unwrap_or(settings.brake);
+        settings.travel_near = self.travel_near.unwrap_or(settings.travel_near);
         settings.shore = self.shore.unwrap_or(settings.shore);
         settings.blend_distance_max = self.blend_distance_max.unwrap_or(settings.blend_distance_max);
         if let Some(angle) = self.steer_angle {
@@ -108,6 +110,8 @@ impl From<Hold> for HoldData {
             Hold::Death => Self::Named("death"),
             Hold::Carried => Self::Named("carried"),
             Hold::Stun => Self::Named("stun"),
+            Hold::Fear => Self::Named("fear"),
+            Hold::Confusion => Self::Named("confusion"),
             _ => Self::Named("root"),
         }
     }
@@ -128,6 +132,7 @@ pub(crate) struct Pose {
     near_block: bool,
     wandering: bool,
     pass_through: Option<i32>,
+    faces: Option<String>,
 }
 
 impl From<move_client::Pose> for Pose {
@@ -145,15 +150,27 @@ impl From<move_client::Pose> for Pose {
             near_block: pose.look.near_block,
             wandering: pose.look.wandering,
             pass_through: pose.look.pass_through,
+            faces: pose.look.faces.map(|unit| unit.to_string()),
         }
     }
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Status {
     gaits: Vec<GaitSpeed>,
     hold: Option<HoldData>,
     jump: Option<JumpLimits>,
+    water_only: bool,
+    strafe: Option<Strafe>,
+    wading_speed: Option<u32>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Strafe {
+    sideways_percent: u32,
+    backwards_percent: u32,
 }
 
 #[derive(Serialize)]
@@ -180,6 +197,12 @@ impl From<&move_core::Status> for Status {
                 height: jump.height,
                 duration_ms: millis(jump.duration),
             }),
+            water_only: status.water_only,
+            strafe: status.strafe.map(|strafe| Strafe {
+                sideways_percent: strafe.sideways_percent(),
+                backwards_percent: strafe.backwards_percent(),
+            }),
+            wading_speed: status.wading_speed,
         }
     }
 }
@@ -200,14 +223,34 @@ pub(crate) enum Event {
     Refused { role: Role, code: u16, reason: &'static str, hold: Option<HoldData> },
     Entered { unit: String },
     Left { unit: String },
+    LinkTaken { role: Role, id: u32 },
+    GroundChanged,
+    WrongMap,
 }
 
 impl Event {
-    pub(crate) fn of(event: ClientEvent) -> Option<Self> {
+    pub(crate) fn of(event: SessionEvent) -> Option<Self> {
+        Some(match event {
+            SessionEvent::Welcome(welcome) => Self::Welcome { scene: welcome.scene, resumed: welcome.resumed },
+            SessionEvent::Goodbye(goodbye) => Self::Goodbye { reason: goodbye.reason.to_string(), text: goodbye.text },
+            SessionEvent::Complaint(complaint) => {
+                Self::Complaint { fault: complaint.fault.to_string(), text: complaint.text }
+            }
+            SessionEvent::Game(bytes) => Self::Game { bytes },
+            SessionEvent::RoundTrip(span) => Self::Pong { round_trip_ms: millis(span) },
+            SessionEvent::Client(event) => return Self::of_client(event),
+            _ => return None,
+        })
+    }
+
+    fn of_client(event: ClientEvent) -> Option<Self> {
         Some(match event {
             ClientEvent::Spawned(role, unit) => Self::Spawned { role, unit: unit.to_string() },
             ClientEvent::Released(role) => Self::Released { role },
             ClientEvent::Arrived(role, point) => Self::Arrived { role, position: point.into() },
+            ClientEvent::LinkTaken(role, id) => Self::LinkTaken { role, id },
+            ClientEvent::GroundChanged => Self::GroundChanged,
+            ClientEvent::WrongMap => Self::WrongMap,
             ClientEvent::GaveUp(role) => Self::GaveUp { role },
             ClientEvent::Corrected(role, cause) => Self::Corrected { role, cause },
             ClientEvent::Refused(role, refusal) => {

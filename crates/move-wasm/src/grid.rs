@@ -57,6 +57,20 @@ impl Grid {
         Ok(())
     }
 
+    /// Moves the corner of cell (0, 0). Call it before making a client. Throws if the map would be out of range.
+    #[wasm_bindgen(js_name = setOrigin)]
+    pub fn set_origin(&mut self, x: f64, z: f64) -> Result<(), JsError> {
+        self.0 = self.0.clone().with_origin(whole("x", x)?, whole("z", z)?)?;
+        Ok(())
+    }
+
+    /// Closes ground that rises by more than this many units in 100. Call it before making a client.
+    #[wasm_bindgen(js_name = setSlopeLimit)]
+    pub fn set_slope_limit(&mut self, percent: Option<f64>) -> Result<(), JsError> {
+        self.0 = self.0.clone().with_slope_limit(percent.map(|percent| whole("percent", percent)).transpose()?);
+        Ok(())
+    }
+
     /// Cells along x.
     #[wasm_bindgen(getter)]
     pub fn columns(&self) -> u32 {

@@ -5,13 +5,14 @@ mod client;
 mod convert;
 mod data;
 mod grid;
-mod session;
+mod mesh;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
 pub use actions::{Animation, sample_curve};
 pub use client::Client;
 pub use grid::Grid;
+pub use mesh::Mesh;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types.d.ts");

@@ -3,12 +3,17 @@ export type Role = "hero" | "pet" | "puppet" | "cart";
 /** What covers a cell. */
 export type Surface = "ground" | "wall" | "water";
 /** Why a unit may not move. A number is a reason of the game's own. */
-export type Hold = "death" | "carried" | "stun" | "root" | number;
+export type Hold = "death" | "carried" | "stun" | "root" | "fear" | "confusion" | number;
 /** Why the server moved one of the client's units. */
 export type Cause = "spawn" | "pull_back" | "hold" | "forced" | "teleport" | "led" | "terrain";
 
 /** In world units. y is up. */
 export interface Point { x: number; y: number; z: number }
+
+/** A convex piece of a mesh. `borders[n]` says whether the edge from corner n to the next has no neighbour. */
+export interface MeshPolygon { corners: Point[]; borders: boolean[]; area: number; water: boolean }
+/** A way across a gap in a mesh, in one direction. */
+export interface MeshLink { id: number; from: Point; to: Point; kind: "jump" | "teleport" }
 
 /** How a unit carries itself, which decides its speed. */
 export interface Gait {
@@ -45,6 +50,8 @@ export interface Options {
   blendDistanceMax?: number;
   /** Shows other units this much in the past. Default 45. */
   delayOthersMs?: number;
+  /** A click on a wall, or on ground that cannot be reached, goes as near as it can. Default false: it throws. */
+  travelNear?: boolean;
 }
 
 /** A unit as it is to be drawn in this frame. */
@@ -69,6 +76,8 @@ export interface Pose {
   wandering: boolean;
   /** The last number that its client gave to `passThrough`. */
   passThrough: number | null;
+  /** The unit that the host keeps it facing. `facing` already allows for that. */
+  faces: string | null;
 }
 
 /** What a unit may do. */
@@ -77,6 +86,12 @@ export interface Status {
   gaits: { gait: Gait; speed: number | null }[];
   hold: Hold | null;
   jump: { distance: number; height: number; durationMs: number } | null;
+  /** Once it is in water, it may not leave it. */
+  waterOnly: boolean;
+  /** The shares of its speed that it keeps while it does not face the way that it goes. */
+  strafe: { sidewaysPercent: number; backwardsPercent: number } | null;
+  /** For a rider, the highest speed through water. */
+  wadingSpeed: number | null;
 }
 
 /** Later versions may add types. Texts come from the network, so show them only as text. */
@@ -93,7 +108,10 @@ export type ClientEvent =
   | { type: "corrected"; role: Role; cause: Cause }
   | { type: "refused"; role: Role; code: number; reason: string; hold: Hold | null }
   | { type: "entered"; unit: string }
-  | { type: "left"; unit: string };
+  | { type: "left"; unit: string }
+  | { type: "link_taken"; role: Role; id: number }
+  | { type: "ground_changed" }
+  | { type: "wrong_map" };
 
 export type Vec2 = [number, number];
 export type Vec3 = [number, number, number];

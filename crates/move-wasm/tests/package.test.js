@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { Animation, Client, Grid, initSync, sampleCurve } from "move-wasm";
+import { Animation, Client, Grid, initSync, Mesh, sampleCurve } from "move-wasm";
 import { required, startServer } from "./harness.js";
 
 const file = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -69,6 +69,11 @@ test("bad input throws an error that names it, and the client stays usable", () 
     [() => client.travel(0, 2e9), /`z` is 2000000000/],
     [() => client.travel(50, 50), /controls no hero/],
     [() => client.steer(Infinity), /`heading` is inf/],
+    [() => client.keepFacing(1), /controls no hero/],
+    [() => client.keepFacing("7"), /unit 7 is not in view/],
+    [() => client.keepFacing({}), /`target` must be a heading or a unit/],
+    [() => client.stopFacing(), /controls no hero/],
+    [() => new Client(field(), { travelNear: 1 }), /`options`: .*expected a boolean/],
     [() => client.stop("dragon"), /`role`: unknown variant `dragon`/],
     [() => client.setGait(), /`parts` is not plain data/],
     [() => client.setSurface(5, 5, "wall"), /\(5, 5\)/],
@@ -93,4 +98,17 @@ test("an animation is in the same place at any frame rate", () => {
     assert.deepEqual([animation.node().position, signals, animation.durationMs], [[100, 5], [7], 3000]);
   }
   assert.deepEqual([...sampleCurve("quad_in", 3)], [0, 0.25, 1]);
+});
+
+test("bytes that are no mesh are refused, and a grid takes an origin and a slope limit that are in range", () => {
+  assert.equal(Mesh.isMesh(Uint8Array.of(1, 2, 3)), false);
+  assert.throws(() => Mesh.fromBytes(Uint8Array.of(1, 2, 3)), /mesh/);
+  const grid = field();
+  grid.setOrigin(-500, -500);
+  grid.setSlopeLimit(100);
+  assert.throws(() => grid.setOrigin(0.5, 0), /`x` is 0.5/);
+  const client = new Client(grid);
+  assert.equal(client.surface(1, 0), "wall");
+  assert.throws(() => client.isOpen(2), /no area 2/);
+  assert.throws(() => client.travelTo({ x: 0, z: 0 }), /`goal`: missing field `y`/);
 });

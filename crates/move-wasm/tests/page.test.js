@@ -117,8 +117,50 @@ test("a hero steers, swims, gallops, and takes the server's effects, and is neve
   assert.equal(await page.textContent("#pull-backs"), "0");
 });
 
+test("wolves come for a visitor, strike, frighten it, and go home, and it is never pulled back", async (t) => {
+  const page = await play(t, (await serve(t, 0, "--npcs", "0", "--bots", "0")).port);
+  await page.click("#effects >> text=Wolves");
+  await sees(page, "#log", "The wolves come for you");
+  await sees(page, "#log", "A swipe hits you");
+  await shoot(page, "wolves");
+  await sees(page, "#log", "A howl frightens you");
+  await page.click("#gaits >> text=Sprint");
+  const goneHome = page.locator("#log").filter({ hasText: "The wolves go home" });
+  // A trap or another blow ends a walk, so it is asked for again.
+  for (let tries = 0; tries < 100 && (await goneHome.count()) === 0; tries++) {
+    await travel(page, 60, 36);
+    await page.waitForTimeout(500);
+  }
+  assert.deepEqual([await goneHome.count(), await page.textContent("#pull-backs")], [1, "0"]);
+});
+
+test("on the courtyard, a hero goes under the bridge, over it and down the drop, and a door stops it", async (t) => {
+  const { port } = await serve(t, 0, "--map", "courtyard", "--npcs", "10", "--bots", "0", "--wolves", "0");
+  const page = await play(t, port);
+  // The courtyard is 60 metres wide.
+  const goTo = async (x, z) => {
+    const from = await position(page);
+    await page.mouse.click(...(await on(page, "#minimap", x / 60, z / 60)));
+    await walksFrom(page, from);
+    return Number(await page.getAttribute("#position", "data-height"));
+  };
+  assert.equal(await goTo(27, 16), 0);
+  await shoot(page, "under-the-bridge");
+  assert.deepEqual([await goTo(10, 16), await goTo(27, 16), await goTo(44, 20)], [400, 400, 400]);
+  await shoot(page, "over-the-bridge");
+  assert.equal(await goTo(44, 30), 0);
+  await sees(page, "#log", "Link");
+
+  await page.click("#door");
+  await sees(page, "#log", "Door");
+  await sees(await play(t, port), "#log", "Door");
+  await page.mouse.click(...(await on(page, "#minimap", 48 / 60, 46 / 60)));
+  await sees(page, "#log .refusal", /Not sent.*cannot be reached/);
+  assert.equal(await page.textContent("#pull-backs"), "0");
+});
+
 test("tabs see each other, a cut link resumes, and a restarted server is joined again", async (t) => {
-  const { port, stop } = await serve(t, 0, "--npcs", "0", "--bots", "0");
+  const { port, stop } = await serve(t, 0, "--npcs", "0", "--bots", "0", "--wolves", "0");
   const page = await play(t, port);
   const other = await play(t, port, PHONE);
   await sees(page, "#in-view", /^1 /);

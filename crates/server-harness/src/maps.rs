@@ -1,12 +1,32 @@
 //! The map behind every `--map` flag.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use move_assets::MapSettings;
-use move_nav::{Grid, Heights};
+use move_nav::{AnyMap, Grid, Heights};
+
+use crate::mesh_flags::MeshFlags;
 
 const TOWN: &[u8] = include_bytes!("../assets/town.map");
+const COURTYARD: &[u8] = include_bytes!("../assets/courtyard.obj");
+/// Enough of a file to tell a mesh by.
+const HEAD_BYTES: u64 = 4096;
+
+/// Whether `path` asks for the built-in mesh. A file of that name comes first.
+pub(crate) fn is_courtyard(path: &Path) -> bool {
+    path == Path::new("courtyard") && !path.exists()
+}
+
+fn is_mesh(path: &Path) -> bool {
+    let mut head = Vec::new();
+    // A file that cannot be read gets its error from the reader.
+    _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    is_courtyard(path) || move_assets::is_mesh(path, &head)
+}
 
 /// Loads a Moving AI `.map` or a Tiled `.tmx` with the default settings, or the built-in town if there is no path.
 ///
@@ -16,7 +36,7 @@ pub fn load(path: Option<&Path>) -> anyhow::Result<Grid> {
     MapFlags::default().load(path)
 }
 
-/// The flags that name a Tiled map's layers, for `#[command(flatten)]`.
+/// The flags that name a Tiled map's layers, or say how to read a mesh, for `#[command(flatten)]`.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub(crate) struct LayerFlags {
     /// The layer of a Tiled map on which any tile is a wall, in any letter case [default: collision].
@@ -25,6 +45,8 @@ pub(crate) struct LayerFlags {
     /// The layer of a Tiled map on which any tile is water.
     #[arg(long, value_name = "NAME")]
     water_layer: Option<String>,
+    #[command(flatten)]
+    mesh: MeshFlags,
 }
 
 /// All the flags that say how to read a map, likewise.
@@ -59,7 +81,28 @@ impl MapFlags {
             ("--heights", self.heights.as_ref().map(OsString::from)),
             ("--white-height", self.white_height.map(|height| height.to_string().into())),
         ];
-        flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.into(), value?]))
+            .flatten()
+            .chain(self.layers.mesh.arguments())
+            .collect()
+    }
+
+    /// A mesh if the file is one, and otherwise a grid.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or a flag is for the other kind of map.
+    pub(crate) fn load_any(&self, path: Option<&Path>) -> anyhow::Result<AnyMap> {
+        let Some(path) = path.filter(|path| is_mesh(path)) else { return self.load(path).map(Into::into) };
+        let mesh = &self.layers.mesh;
+        let (all, for_meshes) = (self.arguments(), mesh.arguments());
+        ensure!(all == for_meshes, "{} is a navigation mesh, and {} is for grids", path.display(), all[0].display());
+        Ok(match is_courtyard(path) {
+            true => move_assets::parse_mesh(COURTYARD, &mesh.settings())?,
+            false => move_assets::read_mesh(path, &mesh.settings())?,
+        }
+        .into())
     }
 
     /// As [`load`], with these settings.
@@ -67,6 +110,9 @@ impl MapFlags {
     /// # Errors
     /// If a file cannot be read, or the cell size is out of range.
     pub(crate) fn load(&self, path: Option<&Path>) -> anyhow::Result<Grid> {
+        if let Some(flag) = self.layers.mesh.arguments().first() {
+            anyhow::bail!("{} is for navigation meshes, and this map is a grid", flag.display());
+        }
         let mut options = MapSettings::default();
         options.collision_layer = self.layers.collision_layer.clone().unwrap_or(options.collision_layer);
         options.water_layer = self.layers.water_layer.clone();

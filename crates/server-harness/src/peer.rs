@@ -10,8 +10,8 @@ use move_net::{ClientMessage, Framer, Goodbye, Join, ServerMessage, Welcome};
 
 /// The longest that any one call waits.
 const PATIENCE: Duration = Duration::from_secs(30);
-/// The largest frame that the harness's clients take from a server.
-pub(crate) const FRAME_BYTES_MAX: usize = 4 << 20;
+/// The largest frame that it takes from a server.
+const FRAME_BYTES_MAX: usize = 4 << 20;
 
 /// One TCP connection to a server. Every call fails if the connection does, or after 30 s.
 #[derive(Debug)]

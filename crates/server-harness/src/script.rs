@@ -42,6 +42,8 @@ struct Start {
     dec: u32,
     #[serde(default)]
     allow_zero_speed: bool,
+    #[serde(default)]
+    floor: u32,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -218,7 +220,7 @@ impl Script {
             self.samples_ms.last().map_or(0, |&end| instant(end).since(start).as_micros() / tick.as_micros().max(1));
         ensure!(ticks <= TICKS_MAX, "the run would take {ticks} ticks, and {TICKS_MAX} is the most");
 
-        let mut attributes = Attributes::default().with_ramps(self.unit.acc, self.unit.dec);
+        let mut attributes = Attributes::default().with_ramps(self.unit.acc, self.unit.dec).with_floor(self.unit.floor);
         (attributes.base, attributes.swim) = (self.unit.base.into(), self.unit.swim.map(Terms::from));
         attributes.allow_zero_speed = self.unit.allow_zero_speed;
         let mut scene = Scene::starting_at(start, terrain, Rules::default());

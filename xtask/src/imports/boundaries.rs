@@ -1,4 +1,5 @@
-//! What each crate must not depend on, directly or through others, with any feature and on any target.
+//! What each crate must not depend on, directly or through others, on any target: with every feature, and
+//! for some also with none.
 
 use std::collections::BTreeSet;
 
@@ -7,35 +8,64 @@ use anyhow::ensure;
 use crate::shell;
 use crate::workspace::{self, Member};
 
-/// Sockets, threads, clocks and the system's randomness, which no library owns.
-const SYSTEM: &[&str] =
-    &["tokio", "mio", "socket2", "hyper", "tungstenite", "rayon", "chrono", "jiff", "time", "getrandom"];
+const SOCKETS: &[&str] = &["tokio", "mio", "socket2", "hyper", "tungstenite"];
+const THREADS_AND_CLOCKS: &[&str] = &["rayon", "chrono", "jiff", "time"];
+const SYSTEM_RANDOMNESS: &[&str] = &["getrandom"];
 const PROTOBUF: &[&str] = &["prost", "protobuf"];
 const FILE_FORMATS: &[&str] = &["csv", "png", "quick-xml", "serde_json", "tiled", "toml"];
+/// The command line, pictures and bots.
+const HARNESS: &[&str] = &["clap", "tracing-subscriber", "tiny-skia", "hdrhistogram", "rand_pcg"];
+
+const ALL_FEATURES: &str = "--all-features";
+const NO_FEATURES: &str = "--no-default-features";
 
 struct Boundary {
     name: &'static str,
+    /// The flag with which it is built.
+    features: &'static str,
     /// The only crates of this workspace that it may use.
     may_use: &'static [&'static str],
     must_not_use: &'static [&'static [&'static str]],
+    /// It owns no socket, thread or clock, and draws none of the system's randomness.
+    is_pure: bool,
+}
+
+const fn pure(
+    name: &'static str,
+    may_use: &'static [&'static str],
+    must_not_use: &'static [&'static [&'static str]],
+) -> Boundary {
+    Boundary { name, features: ALL_FEATURES, may_use, must_not_use, is_pure: true }
 }
 
 const BOUNDARIES: &[Boundary] = &[
-    Boundary { name: "action-system", may_use: &[], must_not_use: &[SYSTEM, PROTOBUF, FILE_FORMATS] },
-    Boundary { name: "move-core", may_use: &[], must_not_use: &[SYSTEM, PROTOBUF, FILE_FORMATS] },
-    Boundary { name: "move-nav", may_use: &["move-core"], must_not_use: &[SYSTEM, PROTOBUF, FILE_FORMATS] },
-    Boundary { name: "move-net", may_use: &["move-core"], must_not_use: &[SYSTEM, FILE_FORMATS] },
-    Boundary { name: "move-scene", may_use: &["move-core"], must_not_use: &[SYSTEM, PROTOBUF, FILE_FORMATS] },
+    pure("action-system", &[], &[PROTOBUF, FILE_FORMATS]),
+    pure("move-core", &[], &[PROTOBUF, FILE_FORMATS]),
+    pure("move-nav", &["move-core"], &[PROTOBUF, FILE_FORMATS]),
+    pure("move-net", &["move-core"], &[FILE_FORMATS]),
+    pure("move-scene", &["move-core"], &[PROTOBUF, FILE_FORMATS]),
+    pure("move-client", &["action-system", "move-core", "move-net"], &[FILE_FORMATS]),
+    Boundary { features: NO_FEATURES, ..pure("move-client", &["move-core"], &[PROTOBUF, FILE_FORMATS]) },
+    pure("move-assets", &["move-core", "move-nav"], &[PROTOBUF]),
+    pure(
+        "move-wasm",
+        &["action-system", "move-assets", "move-client", "move-core", "move-nav", "move-net"],
+        &[&["png", "tiled"]],
+    ),
     Boundary {
-        name: "move-client",
-        may_use: &["action-system", "move-core"],
-        must_not_use: &[SYSTEM, PROTOBUF, FILE_FORMATS],
+        name: "move-server",
+        features: ALL_FEATURES,
+        may_use: &["move-core", "move-net"],
+        must_not_use: &[HARNESS, FILE_FORMATS],
+        is_pure: false,
     },
-    Boundary { name: "move-assets", may_use: &["move-core", "move-nav"], must_not_use: &[SYSTEM, PROTOBUF] },
+    // Session keys are secrets, so it does draw the system's randomness.
     Boundary {
-        name: "move-wasm",
-        may_use: &["action-system", "move-assets", "move-client", "move-core", "move-nav", "move-net"],
-        must_not_use: &[SYSTEM, &["png", "tiled"]],
+        name: "move-server",
+        features: NO_FEATURES,
+        may_use: &["move-core", "move-net"],
+        must_not_use: &[SOCKETS, THREADS_AND_CLOCKS, HARNESS, FILE_FORMATS],
+        is_pure: false,
     },
 ];
 
@@ -43,7 +73,8 @@ impl Boundary {
     fn breaches<'a>(&self, used: &BTreeSet<&'a str>, members: &[&str]) -> Vec<&'a str> {
         let is_barred = |name: &&str| {
             let is_stranger = members.contains(name) && *name != self.name && !self.may_use.contains(name);
-            is_stranger || self.must_not_use.iter().any(|group| group.contains(name))
+            let is_system = [SOCKETS, THREADS_AND_CLOCKS, SYSTEM_RANDOMNESS].iter().any(|group| group.contains(name));
+            is_stranger || (self.is_pure && is_system) || self.must_not_use.iter().any(|group| group.contains(name))
         };
         used.iter().copied().filter(is_barred).collect()
     }
@@ -55,18 +86,18 @@ pub(super) fn check() -> anyhow::Result<()> {
         ensure!(BOUNDARIES.iter().any(|boundary| boundary.name == name), "{name} has no entry in {}", file!());
     }
     let members: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
-    for boundary @ &Boundary { name, .. } in BOUNDARIES {
+    for boundary @ &Boundary { name, features, .. } in BOUNDARIES {
         let mut tree = shell::cargo("tree", "");
-        tree.args(["--package", name, "--all-features", "--target", "all", "--edges", "normal", "--prefix", "none"]);
+        tree.args(["--package", name, features, "--target", "all", "--edges", "normal", "--prefix", "none"]);
         let tree = shell::read(&mut tree)?;
         let used: BTreeSet<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
         ensure!(used.contains(name), "cannot read what `cargo tree` printed for {name}");
         let breaches = boundary.breaches(&used, &members).join(", ");
         ensure!(
             breaches.is_empty(),
-            "{name} must not depend on {breaches}; `cargo tree -p {name} --all-features` shows how it does"
+            "{name} must not depend on {breaches}; `cargo tree -p {name} {features}` shows how it does"
         );
-        println!("ok: {name} keeps within its boundary");
+        println!("ok: {name} keeps within its boundary, with {features}");
     }
     Ok(())
 }
@@ -78,5 +109,13 @@ mod tests {
         let client = super::BOUNDARIES.iter().find(|boundary| boundary.name == "move-client").unwrap();
         let used = ["fixed", "move-client", "move-core", "move-scene", "tokio"].into();
         assert_eq!(client.breaches(&used, &["move-client", "move-core", "move-scene"]), ["move-scene", "tokio"]);
+    }
+
+    #[test]
+    fn a_server_may_use_tokio_only_with_its_features() {
+        let servers = super::BOUNDARIES.iter().filter(|boundary| boundary.name == "move-server");
+        let used = ["clap", "getrandom", "move-server", "tokio"].into();
+        let breaches: Vec<_> = servers.map(|server| (server.features, server.breaches(&used, &[]))).collect();
+        assert_eq!(breaches, [(super::ALL_FEATURES, vec!["clap"]), (super::NO_FEATURES, vec!["clap", "tokio"])]);
     }
 }

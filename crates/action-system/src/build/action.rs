@@ -1,18 +1,12 @@
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
 use super::reverse::reverse;
-use super::tree::{Built, FOREVER, Kind, Tree};
+use super::tree::{Built, FOREVER, Tree};
 use crate::easing::Stage;
 use crate::time::{self, Rate};
-use crate::{BuildError, BuildErrorKind, Curve, Node, Span, TargetId, delay, sequence, spawn};
-
-/// How deep actions may be nested. Each curve counts as a level.
-pub const NESTING_MAX: usize = 48;
-/// How many parts an action may have. A repeat counts its child once.
-pub const SIZE_MAX: usize = 65_536;
+use crate::{BuildError, BuildErrorKind, Curve, Node, TargetId};
 
 /// A description of change over time, for targets of type `T`. It is cheap to clone and can run many times at once.
 ///
@@ -123,28 +117,6 @@ impl<T> Action<T> {
     /// that it is part of. If that target is gone, it takes its time and does nothing.
     pub fn on(self, target: TargetId) -> Self {
         self.wrap("on", |tree| tree.scope(Rate::ONE, Some(target)))
-    }
-
-    /// This action, then `next`. A long chain of these does not count as nesting.
-    pub fn then(self, next: Self) -> Self {
-        let mut parts: Vec<_> = match self.tree.as_deref() {
-            Ok(Tree { kind: Kind::Sequence(children), .. }) => {
-                children.iter().map(|child| Self::from_tree(Ok(child.tree.clone()))).collect()
-            }
-            _ => [Self::from_tree(self.tree)].into(),
-        };
-        parts.push(next);
-        Self { tree: sequence(parts).tree, ..self }
-    }
-
-    /// This action and `other`, starting together.
-    pub fn with(self, other: Self) -> Self {
-        Self { tree: spawn([Self::from_tree(self.tree), other]).tree, ..self }
-    }
-
-    /// This action, with `other` starting `at` that long after its start.
-    pub fn insert(self, at: impl Into<Span>, other: Self) -> Self {
-        self.with(sequence([delay(at), other]))
     }
 
     /// Labels the run for [`Select`](crate::Select) and its events. Only the tag of the outermost action counts.

@@ -4,8 +4,32 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::tree::{Built, Kind, Length, Tree};
+use super::tree::{Built, Callback, Kind, Length, Tree};
 use crate::{Action, BuildError, BuildErrorKind, Context, SIZE_MAX, Span};
+
+impl<T> Action<T> {
+    /// This action, then `next`. A long chain of these does not count as nesting.
+    pub fn then(self, next: Self) -> Self {
+        let mut parts: Vec<_> = match self.tree.as_deref() {
+            Ok(Tree { kind: Kind::Sequence(children), .. }) => {
+                children.iter().map(|child| Self::from_tree(Ok(child.tree.clone()))).collect()
+            }
+            _ => [Self::from_tree(self.tree)].into(),
+        };
+        parts.push(next);
+        Self { tree: sequence(parts).tree, ..self }
+    }
+
+    /// This action and `other`, starting together.
+    pub fn with(self, other: Self) -> Self {
+        Self { tree: spawn([Self::from_tree(self.tree), other]).tree, ..self }
+    }
+
+    /// This action, with `other` starting `at` that long after its start.
+    pub fn insert(self, at: impl Into<Span>, other: Self) -> Self {
+        self.with(sequence([delay(at), other]))
+    }
+}
 
 fn group<T>(
     place: &str,
@@ -53,7 +77,7 @@ pub fn delay<T>(duration: impl Into<Span>) -> Action<T> {
 /// Calls a function once, at its exact instant. The function sees every target as it is at that instant, and actions
 /// that it starts get the rest of the frame.
 pub fn call<T>(function: impl Fn(&mut Context<'_, T>) + Send + Sync + 'static) -> Action<T> {
-    let callback = Arc::new(move |context: &mut Context<'_, T>| {
+    let callback: Callback<T> = Arc::new(move |context: &mut Context<'_, T>| {
         function(context);
         true
     });
@@ -101,7 +125,7 @@ pub fn remove_self<T: 'static>() -> Action<T> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn each_update<T>(function: impl Fn(&mut Context<'_, T>) -> ControlFlow<()> + Send + Sync + 'static) -> Action<T> {
-    let callback = Arc::new(move |context: &mut Context<'_, T>| function(context).is_break());
+    let callback: Callback<T> = Arc::new(move |context: &mut Context<'_, T>| function(context).is_break());
     Action::new("each_update", Tree::build(Kind::Sampled(callback), Length::Unknown))
 }
 

@@ -6,16 +6,20 @@ use alloc::vec::Vec;
 
 use super::warp::Warp;
 use crate::easing::Stage;
-use crate::play::stores::Tween;
+use crate::play::tween::Tween;
 use crate::time::{LENGTH_MAX, Nanos, Rate};
-use crate::{BuildErrorKind, Context, NESTING_MAX, SIZE_MAX, TargetId};
+use crate::{BuildErrorKind, NESTING_MAX, SIZE_MAX, TargetId};
 
 /// Finding a spawn's next step looks at each child, so wide spawns are built as trees of narrow ones.
 const SPAWN_WIDTH_MAX: usize = 16;
 pub(crate) const FOREVER: u64 = u64::MAX;
 
-/// Returns whether a sampled action is done. A call's answer is ignored.
-pub(crate) type Callback<T> = Arc<dyn Fn(&mut Context<'_, T>) -> bool + Send + Sync>;
+/// Leaves the type of a callback to the player. A tree only stores callbacks, and what they are given starts trees.
+pub(crate) trait Called {
+    type Function: ?Sized + Send + Sync;
+}
+
+pub(crate) type Callback<T> = Arc<<T as Called>::Function>;
 pub(crate) type Built<T> = Result<Arc<Tree<T>>, BuildErrorKind>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

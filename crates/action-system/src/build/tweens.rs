@@ -7,7 +7,7 @@ use core::f64::consts::PI;
 use super::shape::Shape;
 use super::tree::{Kind, Leaf, Length, Tree};
 use crate::error::require;
-use crate::play::stores::PropertyTween;
+use crate::play::tween::PropertyTween;
 use crate::value::distance;
 use crate::{Action, BuildErrorKind, Property, Span, Value, Vector, secs};
 

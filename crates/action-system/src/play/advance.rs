@@ -4,10 +4,13 @@ use core::ops::Range;
 use core::time::Duration;
 
 use super::channel::Exit;
-use super::cursor::{Direction, Effect, Entry, Phase, Walk};
+use super::cursor::{Effect, Phase, Walk};
+use super::direction::{Direction, Entry};
+use super::handle::Handle;
+use super::placement::{Moment, Owner, TrackId};
 use super::run::{Jump, Located};
-use super::runner::{Handle, Runner};
-use super::stores::{Moment, Owner, Stores, TrackId};
+use super::runner::Runner;
+use super::stores::Stores;
 use crate::build::tree::Kind;
 use crate::time::{self, CLOCK_MAX, NEVER, Nanos, Rate};
 use crate::{AdvanceError, Context, Event, EventKind, Select, TargetId, Targets};

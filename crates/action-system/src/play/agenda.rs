@@ -7,7 +7,7 @@ use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::runner::Handle;
+use super::handle::Handle;
 use super::slab::make_room;
 use crate::time::{NEVER, Nanos};
 

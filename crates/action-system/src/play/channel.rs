@@ -3,10 +3,10 @@
 //! If the tween that started last sets the value, it wins. If it adds, the value is `base` plus the change of every
 //! adding tween. Nothing here writes to the target.
 
-use super::cursor::{Direction, Entry};
+use super::direction::{Direction, Entry};
 use super::lanes::Seat;
+use super::placement::Moment;
 use super::slab::Slab;
-use super::stores::Moment;
 use super::track::Track;
 use crate::build::shape::{Form, along};
 use crate::{TargetId, Value};

@@ -1,6 +1,7 @@
 use core::fmt;
 use core::time::Duration;
 
+use crate::build::tree::Called;
 use crate::{Action, BuildError, Event, EventKind, Handle, PlaybackSpeedError, Runner, Select, TargetId, Targets};
 
 /// Starting an action allocates, which costs about this many steps on top of one per part.
@@ -14,6 +15,11 @@ pub struct Context<'a, T = crate::Node> {
     /// Taken in advance, since the callback may stop its own run.
     event: Event,
     budget: (u64, usize),
+}
+
+impl<T> Called for T {
+    /// Returns whether a sampled action is done. A call's answer is ignored.
+    type Function = dyn Fn(&mut Context<'_, T>) -> bool + Send + Sync;
 }
 
 impl<T> fmt::Debug for Context<'_, T> {

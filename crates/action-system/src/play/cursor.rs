@@ -3,18 +3,12 @@
 //! Times are on the clock of the nearest enclosing scope or warp, or else on the run's. A part is `open` when a curve
 //! may overshoot past the edge that it is heading for; it then extrapolates instead of ending.
 
-use super::stores::TrackId;
+use super::direction::Direction::{self, Backward, Forward};
+use super::placement::TrackId;
 use crate::build::tree::{Child, Kind, Length, Tree};
 use crate::build::warp::{Ending, Knot, Warp};
 use crate::easing::Stage;
 use crate::time::{NEVER, Nanos, Rate};
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Direction {
-    Forward,
-    Backward,
-}
-use Direction::{Backward, Forward};
 
 impl Direction {
     /// Whether moving this way as far as `limit` gets to `time`.
@@ -121,15 +115,6 @@ impl Walk {
             in_yoyo: false,
         }
     }
-}
-
-/// How the cursor came to a tween.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) direction: Direction,
-    pub(super) ordinal: u64,
-    /// It starts from the present value. Otherwise it is being retraced, from the value that it had then.
-    pub(super) is_fresh: bool,
 }
 
 /// What a step asks of the runner, for the part at which the [`Walk`] ended.

@@ -7,15 +7,20 @@
 
 mod advance;
 mod agenda;
+mod attach;
 mod channel;
 pub(crate) mod context;
 mod cursor;
+mod direction;
 pub(crate) mod event;
+pub(crate) mod handle;
 mod lanes;
+mod placement;
 mod preload;
 mod run;
 pub(crate) mod runner;
 mod slab;
 mod store;
-pub(crate) mod stores;
+mod stores;
 mod track;
+pub(crate) mod tween;

@@ -5,8 +5,8 @@
 
 use core::hint::black_box;
 
+use super::placement::TrackId;
 use super::runner::Runner;
-use super::stores::TrackId;
 use crate::Targets;
 
 /// Fewer runs stay in the cache by themselves.

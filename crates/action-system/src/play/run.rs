@@ -3,8 +3,9 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 
-use super::cursor::{Cursor, Direction, Effect, Phase, State, Walk};
-use super::runner::Handle;
+use super::cursor::{Cursor, Effect, Phase, State, Walk};
+use super::direction::Direction;
+use super::handle::Handle;
 use super::track::Pace;
 use crate::TargetId;
 use crate::build::tree::{Kind, Tree};

@@ -6,44 +6,15 @@ use core::fmt;
 use core::time::Duration;
 
 use super::agenda::Agenda;
-use super::cursor::{Cursor, Direction, State};
+use super::cursor::{Cursor, Phase, State};
+use super::direction::Direction;
+use super::handle::{Handle, Select};
 use super::run::{Jump, Run};
 use super::slab::{Slab, make_room};
 use super::stores::Stores;
 use crate::build::tree::{Kind, Length};
 use crate::time::{self, NEVER, Nanos, Rate};
 use crate::{Action, AdvanceError, BuildError, Event, EventKind, Node, PlaybackSpeedError, TargetId, Targets};
-
-/// Names one run of an action, for the runner that started it. When the run ends, the handle goes dead for good.
-///
-/// Handles sort in the order in which their runs were started.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Handle {
-    pub(super) serial: u64,
-    pub(super) slot: u32,
-}
-
-/// Which runs a command is for. A [`Handle`] converts into this.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Select {
-    /// One run.
-    Handle(Handle),
-    /// The runs that were started on this target.
-    Target(TargetId),
-    /// The runs with this tag, on any target. This looks at every run.
-    Tag(u64),
-    /// The runs on this target that have this tag.
-    TargetAndTag(TargetId, u64),
-    /// Every run.
-    All,
-}
-
-impl From<Handle> for Select {
-    fn from(handle: Handle) -> Self {
-        Self::Handle(handle)
-    }
-}
 
 /// Bounds on a runner's work, in steps. A step is a part of an action starting or ending, or a curve turning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,7 +49,7 @@ pub struct Runner<T = Node> {
     /// How many of `events` belong to the last advance.
     pub(super) delivered: usize,
     pub(super) now: Nanos,
-    /// See [`Moment::tick`](super::stores::Moment::tick).
+    /// See [`Moment::tick`](super::placement::Moment::tick).
     pub(super) tick: u64,
     /// Changes with each instant and each advance.
     pub(super) epoch: u64,
@@ -243,11 +214,14 @@ impl<T: 'static> Runner<T> {
     /// Plays runs to `elapsed` on their own clocks, or to their end, in no time.
     ///
     /// Calls that are passed going forwards fire. Going backwards none do, and they fire again when they are next
-    /// reached. A seek does not get past an unfinished wait.
+    /// reached. A seek does not get past an unfinished wait. A seek to zero plays a kept run again, even one of no duration.
     pub fn seek(&mut self, which: impl Into<Select>, elapsed: Duration) -> usize {
         let goal = time::nanos(elapsed);
         self.retime_each(which.into(), |run| {
-            let direction = if goal < run.anchor_position { Direction::Backward } else { Direction::Forward };
+            // An action of no duration ends where it starts, so only its phase tells that this is a way back.
+            let restarts = goal == 0 && run.states[0].phase == Phase::After;
+            let direction =
+                if goal < run.anchor_position || restarts { Direction::Backward } else { Direction::Forward };
             run.jump = Some(Jump { goal, direction, completes: false, has_begun: false });
             true
         })

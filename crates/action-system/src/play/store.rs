@@ -7,10 +7,11 @@ use core::hint::black_box;
 use core::marker::PhantomData;
 
 use super::channel::{Blend, Channel, Exit};
-use super::cursor::Entry;
+use super::direction::Entry;
 use super::lanes::{Lanes, Line, Occupant};
+use super::placement::{Moment, Placement};
 use super::slab::{Slab, make_room};
-use super::stores::{Entered, Moment, Placement, Store};
+use super::stores::{Entered, Store};
 use super::track::{Pace, Track};
 use crate::build::shape::Shape;
 use crate::easing::Easing;

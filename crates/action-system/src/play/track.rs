@@ -4,8 +4,8 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::num::NonZeroU64;
 
-use super::cursor::{Direction, Entry};
-use super::stores::{Moment, Owner, Placement};
+use super::direction::{Direction, Entry};
+use super::placement::{Moment, Owner, Placement};
 use crate::Value;
 use crate::build::shape::{Form, Shape, along};
 use crate::easing::{Easing, Stage};

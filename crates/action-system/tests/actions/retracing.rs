@@ -155,3 +155,21 @@ fn rewinding_restores_which_setter_started_last_in_each_round() {
     stage.runner.seek(handle, ms(40));
     assert_eq!(stage.advance(0), early);
 }
+
+#[test]
+fn a_kept_action_of_no_duration_plays_again() {
+    let instants: [Action; 3] =
+        [move_to(ms(0), [5., 0.]), place([5., 0.]), spawn([move_to(ms(0), [5., 0.]), delay(ms(0))]).repeat(2)];
+    for instant in instants {
+        let (mut stage, handle) = Stage::playing(sequence([instant, signal(1)]).keep());
+        stage.advance(100);
+        stage.node(0).position = [0., 0.];
+        stage.runner.seek(handle, ms(0));
+        assert_eq!(stage.advance(100).position, [5., 0.]);
+        // Seeking past its end is no restart.
+        stage.runner.seek(handle, ms(1));
+        stage.advance(100);
+        let log: Vec<_> = stage.log().into_iter().filter(|(kind, _)| !matches!(kind, Looped { .. })).collect();
+        assert_eq!(log, [(Signal(1), 0), (Completed, 0), (Signal(1), 100), (Completed, 100)]);
+    }
+}

@@ -1,8 +1,11 @@
 //! Every reader, on files in the forms that people save and on faulty ones.
 
+mod detour;
+mod detour_writer;
 #[cfg(feature = "heights")]
 mod heights;
 mod moving_ai;
+mod obj;
 #[cfg(feature = "speeds")]
 mod speeds;
 #[cfg(feature = "tiled")]

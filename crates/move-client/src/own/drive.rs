@@ -3,51 +3,37 @@
 //! The prediction walks only what has been sent, and nothing is ever sent on behalf of the past. However long a frame
 //! is, the two ends therefore agree.
 
-use std::collections::VecDeque;
 use std::mem;
 
-use move_core::{
-    Attitude, COORDINATE_MAX, EventKind, Fixed, Gait, GaitParts, Hold, Instant, Move, Passage, Point, Request,
-    RouteError, State, Terrain,
-};
+use move_core::{Attitude, COORDINATE_MAX, EventKind, Fixed, Gait, GaitParts, Move, Passage, Point, Request, State};
 
+use super::rounding::round_towards;
 use super::{BLOCKED_MAX, Env, Extras, INPUT_EVERY, Intent, Own, Sent};
 use crate::ClientEvent;
 
 /// The attitude changes this far past the waterline, so that the rounded claim is past it too.
 const WATERLINE_GAP: Fixed = Fixed::lit("2");
 
-/// The whole-unit point to claim for `at`. A walk that the server told is rounded, so it can cut into a corner.
-fn free_point(terrain: &dyn Terrain, at: Point, passage: Passage) -> [i32; 3] {
-    let nearest = Point::from(at.round_on(terrain, passage));
-    let mut around = [0, -1, 1].into_iter().flat_map(|x| [0, -1, 1].map(|z| nearest + Point::new(x, 0, z)));
-    around.find(|&point| terrain.is_clear(point, point, passage)).unwrap_or(nearest).round()
-}
-
-/// The whole-unit point next to `at` from which `to` can be seen, as a rounded one may graze a corner.
-pub(super) fn round_towards(terrain: &dyn Terrain, at: Point, to: Point, passage: Passage) -> [i32; 3] {
-    let nearest = free_point(terrain, at, passage);
-    if terrain.is_clear(nearest.into(), to, passage) {
-        return nearest;
-    }
-    let corners =
-        [at.x.floor(), at.x.ceil()].into_iter().flat_map(|x| [at.z.floor(), at.z.ceil()].map(|z| Point { x, z, ..at }));
-    corners.into_iter().find(|&corner| terrain.is_clear(corner, to, passage)).map_or(nearest, Point::round)
-}
-
 impl Own {
-    /// Brings the prediction up to now, and sends what is due.
-    pub(crate) fn advance(&mut self, env: &mut Env<'_>) {
+    /// Brings the prediction up to now.
+    pub(crate) fn pass_time(&mut self, env: &mut Env<'_>) {
         let now = env.now;
         self.with_mover(env, |mover, cx| mover.advance_to(cx, now));
         self.count_waypoints(env);
         if let Some((told, at)) = self.imposed_at(now).filter(|(told, at)| told.trajectory.end() <= *at) {
             self.rest_at(told.trajectory.position_at(at), env);
         }
+    }
+
+    /// The same, and sends what is due.
+    pub(crate) fn advance(&mut self, env: &mut Env<'_>) {
+        let now = env.now;
+        self.pass_time(env);
         self.take_next_goal(env);
         if self.is_suspended {
             return;
         }
+        self.review_aim(env);
         if self.is_free(now) {
             self.act(env);
             // Sending may have found the route stale.
@@ -60,34 +46,31 @@ impl Own {
         }
     }
 
-    pub(super) fn is_free(&self, now: Instant) -> bool {
-        let is_forced =
-            self.imposed_at(now).is_some_and(|(told, at)| told.flight.is_some() && at < told.trajectory.end());
-        !self.is_suspended && self.status.hold.is_none() && !is_forced && self.mover.may_move().is_ok()
-    }
-
     fn count_waypoints(&mut self, env: &mut Env<'_>) {
-        for event in self.events.drain(..) {
+        let mut events = mem::take(&mut self.events);
+        for event in events.drain(..) {
             if matches!(event.kind, EventKind::WaypointReached { index, .. } if usize::from(index) < self.sent.route_points)
             {
-                self.route.pop_front();
-                if let (Intent::Travel(goal), true) = (self.intent, self.route.is_empty()) {
+                let Some(reached) = self.route.pop_front().map(Point::from) else { continue };
+                self.needs_resend |= self.is_next_leg_faster(reached);
+                if let (Intent::Travel(goal), true) = (self.intent, self.route.is_empty() && self.link.is_none()) {
                     if let Some(next) = self.next_goal.take() {
                         (self.intent, self.needs_plan) = (Intent::Travel(next.round()), true);
                         break;
                     }
                     self.intent = Intent::Idle;
-                    env.out.tell(ClientEvent::Arrived(self.role, goal.into()));
+                    let end = if env.settings.travel_near { reached } else { goal.into() };
+                    env.out.tell(ClientEvent::Arrived(self.role, end));
                 }
             }
         }
+        self.events = events;
     }
 
     /// A unit that may not move can still acknowledge, and turn while it is only rooted.
     fn wait(&mut self, env: &mut Env<'_>) {
-        let may_turn = matches!(self.status.hold, Some(Hold::Root | Hold::Custom(_)))
-            && self.imposed.is_none()
-            && !self.mover.is_moving();
+        let may_turn =
+            self.status.hold.is_some() && self.may_turn() && self.imposed.is_none() && !self.mover.is_moving();
         if self.extras.acknowledge || (may_turn && self.is_turn_due(env.now)) {
             let later = Extras { acknowledge: false, facing: self.extras.facing.filter(|_| !may_turn), ..self.extras };
             self.extras = Extras { facing: self.extras.facing.filter(|_| may_turn), pass_through: None, ..self.extras };
@@ -101,9 +84,10 @@ impl Own {
     }
 
     fn act(&mut self, env: &mut Env<'_>) {
-        // A unit that has waded out, or lost its leave to swim, may not go back in along its old route.
-        let may_be_wet = self.passage(env) != Passage::Land;
-        self.needs_plan |= mem::replace(&mut self.may_route_be_wet, may_be_wet) && !may_be_wet;
+        // A unit that has waded out, or lost its leave to swim, may not go back in along its old route. Nor may a
+        // creature of the water come out again.
+        let passage = self.passage(env);
+        self.needs_plan |= mem::replace(&mut self.last_passage, passage) != passage && passage != Passage::LandAndWater;
         let is_walking = self.mover.is_moving();
         let is_piece_due = self.sent.renew_within.is_some_and(|within| self.mover.distance_left_at(env.now) <= within);
         match self.intent {
@@ -117,14 +101,22 @@ impl Own {
                 };
             }
             Intent::Travel(goal) if self.needs_plan => match self.find_route(goal, env) {
-                Ok(route) if self.times_blocked < BLOCKED_MAX => (self.route, self.needs_resend) = (route, true),
+                Ok(way) if self.times_blocked < BLOCKED_MAX => {
+                    self.route = way.points;
+                    self.link = way.link;
+                    self.needs_resend = true;
+                }
                 _ => {
                     env.out.tell(ClientEvent::GaveUp(self.role));
                     self.intent = Intent::Stop;
                     return self.act(env);
                 }
             },
-            Intent::Travel(_) => {}
+            Intent::Travel(_) => {
+                if let Some(link) = self.link.take_if(|_| self.route.is_empty()) {
+                    return self.cross(link, env);
+                }
+            }
             Intent::Steer(heading) => {
                 if self.is_steer_due(heading, env) {
                     self.plan_steer(heading, env);
@@ -147,15 +139,6 @@ impl Own {
         }
     }
 
-    pub(super) fn claim(&self, env: &Env<'_>) -> [i32; 3] {
-        free_point(env.terrain, self.position(env.now), self.passage(env))
-    }
-
-    pub(super) fn find_route(&self, goal: [i32; 3], env: &Env<'_>) -> Result<VecDeque<[i32; 3]>, RouteError> {
-        let route = env.terrain.route(self.claim(env).into(), goal.into(), self.passage(env))?;
-        Ok(route.into_iter().map(Point::round).collect())
-    }
-
     pub(super) fn request_at(&self, position: [i32; 3]) -> Request {
         // The top of an arc can be past the world's limit, and the server drops a request that says so.
         let position = position.map(|value| value.clamp(-COORDINATE_MAX, COORDINATE_MAX));
@@ -167,7 +150,8 @@ impl Own {
     pub(super) fn send(&mut self, mut request: Request, env: &mut Env<'_>) {
         let extras = mem::take(&mut self.extras);
         (request.acknowledge, request.pass_through) = (extras.acknowledge, extras.pass_through);
-        request.facing = extras.facing.or(request.facing);
+        request.facing = request.facing.or(extras.facing);
+        self.sent.facing = request.facing.or(self.sent.facing);
         request.accelerate = env.settings.accelerate || self.status.ramp_required;
         if let Some(facing) = request.facing {
             self.with_mover(env, |mover, cx| mover.face(cx, facing));
@@ -203,14 +187,15 @@ impl Own {
     }
 
     /// Stops, or with `near_block` runs on the spot.
-    fn halt(&mut self, near_block: bool, env: &mut Env<'_>) {
+    pub(super) fn halt(&mut self, near_block: bool, env: &mut Env<'_>) {
         let mut request = self.request_at(self.claim(env));
         self.rest_at(self.position(env.now), env);
         let gait = self.gait_at(request.position.into(), env);
         let state = if near_block { gait.state } else { State::Stop };
         request.gait = GaitParts { state: Some(state), ..self.take_resting_gait(gait, env) };
-        (request.near_block, request.facing) =
-            (near_block, self.sent.heading.map(|(heading, _)| heading).filter(|_| near_block));
+        request.near_block = near_block;
+        request.facing =
+            self.facing_for_move().or(self.sent.heading.map(|(heading, _)| heading).filter(|_| near_block));
         // The server may have the unit at rest already, and would refuse a stop that changes nothing.
         request.progress = true;
         self.route.clear();
@@ -234,9 +219,20 @@ impl Own {
         }
         let gait = self.gait_at(request.position.into(), env);
         request.path = self.route.iter().copied().take(Request::POINTS_MAX).collect();
-        let (route_points, renew_within) = self.cut_piece(&mut request, gait, env);
+        let shallows = self.shallows_at(request.position, env);
+        if !shallows.allows(request.position, request.path.iter().copied()) {
+            self.needs_plan = true;
+            return;
+        }
+        request.facing = self.facing_for_move();
+        let (mut route_points, mut renew_within) = self.cut_piece(&mut request, gait, env);
+        if let Some(within) = self.cut_before_slower_leg(&mut request) {
+            route_points = request.path.len();
+            renew_within = Some(within);
+        }
+        self.take_hindrance_of(&request, env);
         request.gait = gait.into();
-        request.brake = env.settings.brake && renew_within.is_none() && self.goal().is_some();
+        request.brake = env.settings.brake && renew_within.is_none() && self.goal().is_some() && self.link.is_none();
         request.resume_speed = self.resume_speed.take().filter(|_| !self.mover.is_moving());
 
         let mut order = Move::along(request.path.iter().copied()).with_gait(gait).through_walls();
@@ -248,7 +244,8 @@ impl Own {
             self.intent = Intent::Stop;
             return;
         }
-        self.sent = Sent { route_points, renew_within, near_block: false, ..self.sent };
+        self.sent = Sent { route_points, renew_within, near_block: false, facing: None, ..self.sent };
+        self.take_shallows(&shallows);
         (self.has_moved, self.needs_plan, self.needs_resend) = (true, false, false);
         self.send(request, env);
     }
@@ -257,8 +254,11 @@ impl Own {
     /// what distance from its end the next piece is due, if there is one.
     fn cut_piece(&self, request: &mut Request, gait: Gait, env: &Env<'_>) -> (usize, Option<Fixed>) {
         let (terrain, mut from) = (env.terrain, Point::from(request.position));
-        let own_ground = if gait.attitude == Attitude::Swim { Passage::Water } else { Passage::Land };
-        let minds_water = self.may_swim() && matches!(gait.attitude, Attitude::Stand | Attitude::Swim);
+        let is_stranded = self.status.water_only && self.passage(env) != Passage::Water;
+        let own_ground = if gait.attitude == Attitude::Swim && !is_stranded { Passage::Water } else { Passage::Land };
+        let is_amphibious =
+            !self.status.water_only && self.may_swim() && matches!(gait.attitude, Attitude::Stand | Attitude::Swim);
+        let minds_water = is_amphibious || is_stranded;
         let (shore, mut room) = (Fixed::from(env.settings.shore).max(2 * WATERLINE_GAP), None);
         for leg in (0..request.path.len()).take_while(|_| minds_water) {
             let to = Point::from(request.path[leg]);
@@ -266,7 +266,12 @@ impl Own {
                 room.or_else(|| terrain.obstacle(from, to, own_ground).map(|contact| from.distance(contact) + shore));
             if let Some(room) = room.filter(|&room| room < from.distance(to)) {
                 request.path.truncate(leg);
-                request.path.push(round_towards(terrain, from.toward(to, room), from, Passage::LandAndWater));
+                request.path.push(round_towards(
+                    terrain,
+                    from.toward(to, room).on_floor_from(terrain, from),
+                    from,
+                    Passage::LandAndWater,
+                ));
                 return (leg, Some(shore - WATERLINE_GAP));
             }
             (room, from) = (room.map(|room| room - from.distance(to)), to);

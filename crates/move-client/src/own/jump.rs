@@ -1,11 +1,12 @@
-//! The player's jumps.
+//! The player's jumps, and the links on its routes.
 
 use std::time::Duration;
 
-use move_core::{Fixed, Jump, JumpLimits, JumpRequest, MoveError, Passage, Point};
+use move_core::{Fixed, Heading, Jump, JumpLimits, JumpRequest, Link, LinkKind, MoveError, Passage, Point, Terrain};
 
 use super::{Env, Intent, Own, Sent};
-use crate::ClientError;
+use crate::pose::Blend;
+use crate::{ClientError, ClientEvent};
 
 const USUAL_DURATION: Duration = Duration::from_millis(600);
 const USUAL_HEIGHT: u32 = 100;
@@ -20,6 +21,27 @@ impl Own {
         }
     }
 
+    /// The unit is at the start of the link. Its route is planned again from the far end.
+    pub(super) fn cross(&mut self, link: Link, env: &mut Env<'_>) {
+        let mut request = self.request_at(link.from.round());
+        let flight = link.flight(self.mover.pace().speed);
+        request.jump = Some(JumpRequest::new(link.to.round(), flight.duration, flight.height.unsigned_abs()));
+        if self.with_mover(env, |mover, cx| mover.cross(cx, link)).is_err() {
+            // Only a terrain with a link out of range does this.
+            self.intent = Intent::Stop;
+            return;
+        }
+        if link.kind == LinkKind::Teleport {
+            self.blend = Blend::default();
+        }
+        self.has_moved = true;
+        self.needs_plan = true;
+        self.resume_speed = None;
+        self.sent = Sent::default();
+        self.send(request, env);
+        env.out.tell(ClientEvent::LinkTaken(self.role, link.id));
+    }
+
     pub(crate) fn jump_ahead(&mut self, env: &mut Env<'_>) -> Result<(), ClientError> {
         let limits = self.jump_limits(env)?;
         let (duration, height) = (USUAL_DURATION.min(limits.duration), USUAL_HEIGHT.min(limits.height) as i32);
@@ -28,7 +50,8 @@ impl Own {
         // Two units less leaves room for rounding the landing point.
         let distance = ((speed * duration.as_millis() as i64 / 1000).min(limits.distance.into()) - Fixed::from(2))
             .max(Fixed::ZERO);
-        let way = self.mover.facing_at(env.now);
+        let going = Heading::of(self.mover.velocity_at(env.now)).filter(|_| self.aim.is_some());
+        let way = going.unwrap_or(self.mover.facing_at(env.now));
         let mut attempt = |distance| self.jump(Jump::new(from + way.step(distance), duration, height), env);
         attempt(distance).or_else(|_| attempt(distance / 2)).or_else(|_| attempt(Fixed::ZERO))
     }
@@ -36,9 +59,12 @@ impl Own {
     pub(crate) fn jump(&mut self, jump: Jump, env: &mut Env<'_>) -> Result<(), ClientError> {
         let (limits, terrain) = (self.jump_limits(env)?, env.terrain);
         let mut request = self.request_at(self.claim(env));
-        let (from, to) = (Point::from(request.position), Point::from(jump.to.on_ground(terrain).round()));
+        let from = Point::from(request.position);
+        let to = Point::from(jump.to.on_floor_from(terrain, from).round());
+        request.facing = self.facing_for_move();
+        request.jump = Some(JumpRequest::new(to.round(), jump.duration, 0));
         let running_millis = (from.distance(to) * 1000)
-            .checked_div(self.mover.pace().speed.into())
+            .checked_div(self.speed_for(&request, env).into())
             .map(|millis| millis.ceil().to_num::<u64>());
         let duration = Duration::from_millis(
             running_millis.unwrap_or(u64::MAX).max(jump.duration.as_millis().min(u64::MAX.into()) as u64),
@@ -48,8 +74,10 @@ impl Own {
         else {
             return Err(MoveError::JumpBeyondLimits.into());
         };
-        let obstacle =
-            terrain.obstacle(from, to, Passage::LandAndWater).or_else(|| terrain.obstacle(to, to, self.passage(env)));
+        let passage = self.passage(env);
+        let over = if passage == Passage::Water { passage } else { Passage::LandAndWater };
+        let shallows = self.shallows_at(request.position, env);
+        let obstacle = terrain.obstacle(from, to, over).or_else(|| shallows.obstacle(to, to, passage));
         if let Some(at) = obstacle {
             return Err(MoveError::Blocked { leg: 0, at }.into());
         }
@@ -61,6 +89,7 @@ impl Own {
         request.jump = Some(JumpRequest::new(to.round(), duration, height));
         self.resume_speed = Some(speed.to_num::<u32>()).filter(|&speed| speed > 0 && self.intent != Intent::Idle);
         (self.has_moved, self.needs_plan, self.sent) = (true, true, Sent::default());
+        self.take_shallows(&shallows);
         self.send(request, env);
         Ok(())
     }

@@ -1,22 +1,29 @@
 //! One of the client's own units: what the player wants, and what the server has said.
 
+mod correction;
 mod drive;
+mod facing;
+mod ground;
 mod jump;
+mod pace;
+mod resume;
+mod rounding;
+mod slant;
+mod stairs;
 mod stick;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use move_core::{
-    Attitude, Attributes, Cause, Context, Correction, Course, Event, Fixed, Gait, GaitParts, Heading, Hold, Instant,
-    Look, Modifier, MoveError, Mover, Passage, Point, Refusal, RefusalCode, Role, Sighting, SpeedTable, State, Status,
-    Terms, Terrain, UnitId,
+    Attitude, Attributes, Context, Event, Facing, Fixed, Gait, Heading, Hold, Instant, Link, Look, MoveError, Mover,
+    Passage, Point, Refusal, RefusalCode, Role, State, Status, Terrain, UnitId, Wading,
 };
 
 use crate::others::Told;
 use crate::outbox::Outbox;
 use crate::pose::{Blend, rounded_facing};
-use crate::{ClientError, ClientEvent, Pose, Settings};
+use crate::{ClientError, Pose, Settings};
 
 /// A route that the server keeps finding blocked is given up, as the two terrains must differ.
 const BLOCKED_MAX: u8 = 3;
@@ -28,6 +35,24 @@ pub(crate) struct Env<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) now: Instant,
     pub(crate) out: &'a mut Outbox,
+}
+
+/// When an update was sent, and how long it was held up.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Delivery {
+    pub(crate) sent: Instant,
+    /// Zero for ordinary jitter.
+    pub(crate) late: Duration,
+    /// The length of the frame in which it came.
+    pub(crate) slept: Duration,
+}
+
+/// What slows the last path besides its gait. The server works out the same from the request.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Hindrance {
+    /// The share of its speed that the way it faces leaves it.
+    percent: u32,
+    is_wet: bool,
 }
 
 /// What the player wants. It outlasts corrections, holds and jumps.
@@ -58,6 +83,8 @@ struct Sent {
     renew_within: Option<Fixed>,
     heading: Option<(Heading, Instant)>,
     near_block: bool,
+    /// The way that the server was told to face, while that holds.
+    facing: Option<Heading>,
 }
 
 #[derive(Debug, Clone)]
@@ -67,12 +94,17 @@ pub(crate) struct Own {
     pub(crate) status: Status,
     /// `None` until the first correction has placed the unit.
     revision: Option<u32>,
+    route_epoch: Option<u32>,
     is_suspended: bool,
+    /// The next correction is from another map.
+    has_left_map: bool,
+    /// The last correction was a walk of the host's.
+    is_led: bool,
     /// The prediction. It runs on the client's clock.
     mover: Mover,
     events: Vec<Event>,
-    /// A movement that the server imposed, with how far its clock was ahead on arrival. It plays from then, so it
-    /// never ends before the server's does.
+    /// A movement that the server imposed, with how far its clock was ahead on arrival. It plays from then, or from
+    /// when a late one should have come, so it never ends before the server's does.
     imposed: Option<(Told, i64)>,
     /// Whether a request has moved the unit since the last new revision.
     has_moved: bool,
@@ -85,9 +117,17 @@ pub(crate) struct Own {
     pub(crate) extras: Extras,
     /// The points that are left of the route, or of the stick's path.
     route: VecDeque<[i32; 3]>,
+    /// The link at the end of those points, if the route goes on across one.
+    link: Option<Link>,
     pub(crate) needs_plan: bool,
     needs_resend: bool,
-    may_route_be_wet: bool,
+    /// The ground that was open when it last acted.
+    last_passage: Passage,
+    wading: Option<Wading>,
+    hindrance: Hindrance,
+    kept_facing: Option<Facing>,
+    /// The heading that that comes to.
+    aim: Option<Heading>,
     sent: Sent,
     resume_speed: Option<u32>,
     times_blocked: u8,
@@ -98,7 +138,8 @@ impl Own {
     /// Keeps what the player was doing, if this is the unit from before a reconnection.
     pub(crate) fn spawn(role: Role, unit: UnitId, before: Option<Self>, env: &Env<'_>) -> Option<Self> {
         if let Some(before) = before.filter(|before| before.is_suspended || before.unit == unit) {
-            return Some(Self { unit, is_suspended: true, ..before });
+            let has_left_map = before.has_left_map || before.unit != unit;
+            return Some(Self { unit, is_suspended: true, has_left_map, ..before });
         }
         // Speeds come whole from the server, as rows that add to E. Without a row, -1 keeps the previous target.
         let mut attributes = Attributes::default();
@@ -108,7 +149,10 @@ impl Own {
             unit,
             status: Status::default(),
             revision: None,
+            route_epoch: None,
             is_suspended: true,
+            has_left_map: false,
+            is_led: false,
             mover: Mover::new(unit, env.now, Point::ZERO, attributes).ok()?,
             events: Vec::new(),
             imposed: None,
@@ -120,9 +164,14 @@ impl Own {
             wish: Gait::default(),
             extras: Extras::default(),
             route: VecDeque::new(),
+            link: None,
             needs_plan: false,
             needs_resend: false,
-            may_route_be_wet: false,
+            last_passage: Passage::Land,
+            wading: None,
+            hindrance: Hindrance { percent: 100, is_wet: false },
+            kept_facing: None,
+            aim: None,
             sent: Sent::default(),
             resume_speed: None,
             times_blocked: 0,
@@ -132,7 +181,13 @@ impl Own {
 
     pub(crate) fn suspend(&mut self, env: &Env<'_>) {
         self.is_suspended = true;
-        self.rest_at(self.position(env.now), env);
+        let at = if self.imposed.is_some() { self.position(env.now) } else { self.mover.footing_at(env.now) };
+        self.rest_at(at, env);
+    }
+
+    #[cfg(feature = "session")]
+    pub(crate) fn leave_map(&mut self) {
+        self.has_left_map = true;
     }
 
     pub(crate) fn is_placed(&self) -> bool {
@@ -176,6 +231,7 @@ impl Own {
         let goes_forwards = mover.state() != State::Stop
             && Heading::of(mover.velocity_at(now)).is_some_and(|way| way.angle_to(facing) < 256);
         let facing = if goes_forwards { rounded_facing(|at| mover.position_at(at), now, facing) } else { facing };
+        let facing = self.aim.filter(|_| self.may_turn()).unwrap_or(facing);
         let flight = mover.may_move().is_err().then_some(move_core::FlightKind::Jump);
         Pose {
             unit: self.unit,
@@ -192,79 +248,6 @@ impl Own {
         self.blend.apply(self.unblended(now), now)
     }
 
-    pub(crate) fn take_status(&mut self, status: &Status, env: &Env<'_>) {
-        let mut table = SpeedTable::new();
-        // The prediction's gait may no longer be listed. Until it takes another, it must not lose its ramps.
-        let mut ramps = Modifier::default();
-        (ramps.acc, ramps.dec) = (Some(self.mover.pace().acc), Some(self.mover.pace().dec));
-        table.add_row(0, ramps).expect("the table is empty");
-        for pace in status.gaits.iter().take(SpeedTable::ROWS_PER_ID_MAX - 1) {
-            let e = pace.speed.map_or(0, |speed| speed.min(move_core::SPEED_MAX) as i32 + 1);
-            let mut row = Modifier::adding(Terms { e, ..Terms::default() }).only(pace.gait);
-            (row.acc, row.dec) = (Some(pace.acc), Some(pace.dec));
-            table.add_row(0, row).expect("no more rows are taken than fit");
-        }
-        self.with_mover(env, |mover, cx| mover.set_gait_speeds(cx, &table, 0)).expect("the table has that id");
-        if let Some(gait) = status.gait {
-            // Only the parts that the host changed replace the player's wish.
-            let had = self.mover.gait();
-            self.wish = self.wish.with(GaitParts {
-                attitude: Some(gait.attitude),
-                state: (gait.state != had.state).then_some(gait.state),
-                speed_type: (gait.speed_type != had.speed_type).then_some(gait.speed_type),
-            });
-        }
-        if status.hold == Some(Hold::Death) && matches!(self.intent, Intent::Travel(_)) {
-            self.intent = Intent::Idle;
-        }
-        self.status = status.clone();
-        (self.extras.acknowledge, self.needs_resend) = (true, true);
-    }
-
-    pub(crate) fn take_correction(&mut self, correction: &Correction, sent: Instant, env: &mut Env<'_>) {
-        let is_new = self.is_suspended || self.revision != Some(correction.revision);
-        if !is_new && self.has_moved {
-            return;
-        }
-        let is_smooth = self.is_placed() && correction.cause != Cause::Teleport;
-        self.impose(&correction.movement, sent, is_smooth, env);
-        self.with_mover(env, |mover, cx| mover.set_gait(cx, correction.gait, true));
-        if is_new {
-            let ends_route = matches!(correction.cause, Cause::Teleport | Cause::Led) && self.goal().is_some();
-            if ends_route || self.intent == Intent::Stop {
-                self.intent = Intent::Idle;
-            }
-            (self.revision, self.is_suspended, self.has_moved) = (Some(correction.revision), false, false);
-            (self.needs_plan, self.resume_speed, self.sent) = (true, None, Sent { at: env.now, ..Sent::default() });
-            env.out.tell(ClientEvent::Corrected(self.role, correction.cause));
-        }
-    }
-
-    /// While the host leads the unit, its sightings tell of speed changes and of more of a long path.
-    pub(crate) fn take_sighting(&mut self, sighting: &Sighting, sent: Instant, env: &Env<'_>) {
-        let is_led = self.imposed.as_ref().is_some_and(|(told, _)| told.flight.is_none());
-        if is_led && matches!(sighting.movement.course, Course::Walk(_)) {
-            self.impose(&sighting.movement, sent, true, env);
-        }
-    }
-
-    fn impose(&mut self, movement: &move_core::Movement, sent: Instant, is_smooth: bool, env: &Env<'_>) {
-        let shown = self.pose(env.now);
-        self.rest_at(self.position(env.now), env);
-        let told = Told::new(movement);
-        let flight = told.flight;
-        self.imposed = Some((told, sent.as_micros() - env.now.as_micros()));
-        if matches!(movement.course, Course::Rest) {
-            self.rest_at(movement.from.into(), env);
-        }
-        let truth = Pose { flight, ..self.unblended(env.now) };
-        self.blend = if is_smooth {
-            Blend::between(&shown, &truth, env.now, env.settings.blend_own, env.settings)
-        } else {
-            Blend::default()
-        };
-    }
-
     pub(crate) fn refused(&mut self, refusal: Refusal) {
         if refusal.code == RefusalCode::BLOCKED {
             self.times_blocked = self.times_blocked.saturating_add(1);
@@ -276,12 +259,15 @@ impl Own {
             return Err(MoveError::OutOfRange { what: "a coordinate" }.into());
         }
         let goal = goal.on_ground(env.terrain).round_on(env.terrain, self.passage(env));
-        let route = self.find_route(goal, env).map_err(MoveError::NoRoute)?;
+        let way = self.find_route(goal, env).map_err(MoveError::NoRoute)?;
         if env.now < self.clicks_from && self.goal().is_some() {
             self.next_goal = Some(goal.into());
             return Ok(());
         }
-        (self.route, self.next_goal, self.clicks_from) = (route, None, env.now + INPUT_EVERY);
+        self.route = way.points;
+        self.link = way.link;
+        self.next_goal = None;
+        self.clicks_from = env.now + INPUT_EVERY;
         // A unit that cannot set off yet may be somewhere else by the time that it can.
         (self.needs_plan, self.needs_resend) = (!self.is_free(env.now), true);
         (self.intent, self.times_blocked, self.sent.route_points) = (Intent::Travel(goal), 0, 0);
@@ -299,15 +285,13 @@ impl Own {
         }
     }
 
-    pub(crate) fn face(&mut self, facing: Heading, env: &Env<'_>) {
-        self.extras.facing = Some(facing);
-        if self.is_free(env.now) {
-            self.with_mover(env, |mover, cx| mover.face(cx, facing));
-        }
-    }
-
     fn is_turn_due(&self, now: Instant) -> bool {
         self.extras.facing.is_some() && now >= self.turns_from
+    }
+
+    /// A rooted unit can still turn.
+    fn may_turn(&self) -> bool {
+        matches!(self.status.hold, None | Some(Hold::Root | Hold::Custom(_)))
     }
 
     fn are_extras_due(&self, now: Instant) -> bool {
@@ -327,20 +311,15 @@ impl Own {
         self.intent = Intent::Stop;
     }
 
-    fn may_swim(&self) -> bool {
-        self.status.gaits.iter().any(|pace| pace.gait.attitude == Attitude::Swim)
-    }
-
-    /// A unit that was put in water may wade out.
-    fn passage(&self, env: &Env<'_>) -> Passage {
-        let at = self.position(env.now);
-        let is_wet = || !env.terrain.is_clear(at, at, Passage::Land) && env.terrain.is_water(at.round().into());
-        if self.may_swim() || is_wet() { Passage::LandAndWater } else { Passage::Land }
+    fn is_free(&self, now: Instant) -> bool {
+        let is_forced =
+            self.imposed_at(now).is_some_and(|(told, at)| told.flight.is_some() && at < told.trajectory.end());
+        !self.is_suspended && self.status.hold.is_none() && !is_forced && self.mover.may_move().is_ok()
     }
 
     /// The granted gait that is most like the wish, and suits the ground.
     fn gait_at(&self, at: Point, env: &Env<'_>) -> Gait {
-        let on_foot = if env.terrain.is_water(at) { Attitude::Swim } else { Attitude::Stand };
+        let on_foot = if self.status.water_only || env.terrain.is_water(at) { Attitude::Swim } else { Attitude::Stand };
         let wish = self.wish;
         let rides = matches!(wish.attitude, Attitude::Ride | Attitude::Vehicle);
         let likeness = |gait: &Gait| {

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use move_core::{Fixed, Heading, Passage, Point, Terrain};
+use move_core::{Fixed, Heading, Point, Terrain};
 
-use super::drive::round_towards;
+use super::rounding::{WALL_GAP, cast};
+use super::slant::slides_along_wall;
+use super::stairs::{STEP_MAX, over_step, smooth};
 use super::{Env, Own};
 
-/// How far short of a wall a leg ends, and the shortest leg worth sending.
-const WALL_GAP: Fixed = Fixed::lit("8");
 /// After this much sliding, the stick's own way is tried again, as the wall may have ended.
 const SLIDE_STEP: Fixed = Fixed::lit("50");
 const STEPS_MAX: usize = 24;
@@ -37,37 +37,59 @@ impl Own {
     }
 
     pub(super) fn plan_steer(&mut self, heading: Heading, env: &Env<'_>) {
-        let (terrain, passage) = (env.terrain, self.passage(env));
-        let (mut at, mut reach, mut last_way) = (Point::from(self.claim(env)), self.reach(env), None);
-        self.route.clear();
+        let claim = self.claim(env);
+        let terrain = &self.shallows_at(claim, env);
+        let passage = self.passage(env);
+        let mut at = Point::from(claim);
+        let mut reach = self.reach(env);
+        let mut last_way = None;
+        let mut points = Vec::new();
+        let mut has_steps = false;
         let way = heading.step(Fixed::ONE);
-        // Walls are taken to run along the axes. A part under a quarter of the whole does not slide.
+        // A grid's walls run along the axes. A part under a quarter of the whole does not slide.
         let mut slides = [Point { x: way.x, ..Point::ZERO }, Point { z: way.z, ..Point::ZERO }];
         slides.sort_by_key(|slide| -(slide.x + slide.z).abs());
         let slides = slides.into_iter().filter(|slide| (slide.x + slide.z).abs() * 4 >= 1).filter_map(Heading::of);
+        let slides = slides.filter(|_| !terrain.has_floors());
         for _ in 0..STEPS_MAX {
             let mut tries =
                 [(heading, reach)].into_iter().chain(slides.clone().map(|slide| (slide, reach.min(SLIDE_STEP))));
-            let Some((way, to)) = tries.find_map(|(way, length)| Some((way, cast(terrain, at, way, length, passage)?)))
-            else {
-                break;
+            let to = match tries.find_map(|(way, length)| Some((way, cast(terrain, at, way, length, passage)?))) {
+                Some((way, to)) => {
+                    if last_way.replace(way) == Some(way) && way != heading {
+                        points.pop();
+                    }
+                    to
+                }
+                None if reach < WALL_GAP => break,
+                None => {
+                    let step = (!terrain.has_floors()).then(|| over_step(terrain, at, heading, passage)).flatten();
+                    let slide = || {
+                        let mut ways = slides_along_wall(terrain, at, heading, passage).into_iter();
+                        ways.find_map(|way| cast(terrain, at, way, reach.min(SLIDE_STEP), passage))
+                    };
+                    let Some(to) = step.map(|[_, to]| to).or_else(slide) else { break };
+                    points.extend(step.map(|[top, _]| top.round()));
+                    last_way = None;
+                    has_steps = true;
+                    to
+                }
             };
-            if last_way.replace(way) == Some(way) && way != heading {
-                self.route.pop_back();
-            }
-            self.route.push_back(to.round());
-            (reach, at) = (reach - at.distance(to), to);
+            points.push(to.round());
+            reach -= at.distance(to);
+            at = to;
         }
-        (self.sent.heading, self.sent.route_points, self.needs_plan) = (Some((heading, env.now)), 0, false);
+        self.route.clear();
+        if has_steps {
+            // A long way up to the wall still goes as the stick says.
+            let approach =
+                points.first().copied().filter(|&first| !Point::from(claim).is_within(STEP_MAX, first.into()));
+            self.route.extend(approach);
+            points = smooth(terrain, approach.unwrap_or(claim).into(), &points[self.route.len()..], passage);
+        }
+        self.route.extend(points);
+        self.sent.heading = Some((heading, env.now));
+        self.sent.route_points = 0;
+        self.needs_plan = false;
     }
-}
-
-/// The whole-unit end of a clear leg of up to `length`, if there is room for one.
-fn cast(terrain: &dyn Terrain, from: Point, way: Heading, length: Fixed, passage: Passage) -> Option<Point> {
-    let ahead = from + way.step(length + WALL_GAP);
-    let length = terrain.obstacle(from, ahead, passage).map_or(length, |contact| from.distance(contact) - WALL_GAP);
-    let end = from + way.step(length);
-    (length >= WALL_GAP && end.is_in_range())
-        .then(|| Point::from(round_towards(terrain, end.on_ground(terrain), from, passage)))
-        .filter(|&end| terrain.is_clear(from, end, passage))
 }

@@ -1,6 +1,13 @@
 //! A real scene and real clients, with a delay between them.
 
+mod facing;
+mod fights;
 mod input;
 mod lag;
 mod others;
+mod returning;
+#[cfg(feature = "session")]
+mod session;
+mod walls;
+mod water;
 mod world;

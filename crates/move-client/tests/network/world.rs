@@ -17,6 +17,11 @@ pub(crate) fn xz(x: i32, z: i32) -> Point {
     Point::new(x, 0, z)
 }
 
+pub(crate) fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
+    change(&mut value);
+    value
+}
+
 /// 300 by 40 cells.
 pub(crate) fn grid(surface: impl Fn(u32, u32) -> Surface) -> Grid {
     Grid::from_fn(300, 40, |cell| surface(cell.column, cell.row)).unwrap()
@@ -31,6 +36,8 @@ pub(crate) struct Peer {
     pub sent: Vec<Request>,
     pub is_asleep: bool,
     pub drops: fn(&Request) -> bool,
+    /// Changes each update on its way, as an older peer would read it.
+    pub reads: fn(&mut Update),
     up: VecDeque<(Instant, Request)>,
     down: VecDeque<(Instant, Update)>,
 }
@@ -71,7 +78,18 @@ impl World {
         let mut client = Client::new(self.scene.terrain().clone(), Settings::default());
         client.handle_round_trip(2 * self.delay);
         let (events, sent, up, down) = Default::default();
-        self.peers.push(Peer { id, hero, client, events, sent, is_asleep: false, drops: |_| false, up, down });
+        self.peers.push(Peer {
+            id,
+            hero,
+            client,
+            events,
+            sent,
+            is_asleep: false,
+            drops: |_| false,
+            reads: |_| {},
+            up,
+            down,
+        });
     }
 
     /// Clients have a frame every 10 ms.
@@ -89,7 +107,8 @@ impl World {
             }
             for peer in self.peers.iter_mut().filter(|peer| !peer.is_asleep) {
                 peer.client.advance_to(self.now + ms(777));
-                while let Some((_, update)) = peer.down.pop_front_if(|(due, _)| *due <= self.now) {
+                while let Some((_, mut update)) = peer.down.pop_front_if(|(due, _)| *due <= self.now) {
+                    (peer.reads)(&mut update);
                     peer.client.handle_update(&update);
                 }
                 peer.events.extend(std::iter::from_fn(|| peer.client.poll_event()));
@@ -127,6 +146,41 @@ impl World {
         peer.down.clear();
         peer.client.reconnect();
         self.scene.reconnect(peer.id).unwrap();
+    }
+
+    /// The same, but the client goes on playing, and `meanwhile` happens half-way.
+    pub(crate) fn cut_connection(&mut self, millis: u64, meanwhile: impl FnOnce(&mut Self)) {
+        let peer = &mut self.peers[0];
+        peer.up.clear();
+        peer.drops = |_| true;
+        peer.reads = |update| *update = with(Update::default(), |lost| lost.now = update.now);
+        self.run(millis / 2);
+        meanwhile(self);
+        self.run(millis / 2);
+        let peer = &mut self.peers[0];
+        peer.down.clear();
+        peer.drops = |_| false;
+        peer.reads = |_| {};
+        peer.client.reconnect();
+        self.scene.reconnect(peer.id).unwrap();
+    }
+
+    /// Gives the first player a client with other settings.
+    pub(crate) fn with_settings(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        self.peers[0].client = Client::new(self.scene.terrain().clone(), with(Settings::default(), change));
+        self.peers[0].events.clear();
+        self.scene.reconnect(self.peers[0].id).unwrap();
+        self.run(500);
+        self
+    }
+
+    pub(crate) fn hero(&self) -> move_scene::UnitRef<'_> {
+        self.scene.unit(self.peers[0].hero).unwrap()
+    }
+
+    /// A request that the first player's client did not make.
+    pub(crate) fn cheat(&mut self, request: &Request) -> std::result::Result<Verdict, move_scene::SceneError> {
+        self.scene.handle_request(self.peers[0].id, request)
     }
 
     pub(crate) fn client(&mut self) -> &mut Client<Grid> {

@@ -6,6 +6,6 @@ mod request;
 mod update;
 
 pub use movement::{Course, Easing, Flight, FlightKind, Movement, Walk};
-pub use notice::{Cause, Correction, GaitPace, JumpLimits, Notice, Refusal, Status};
+pub use notice::{Cause, Correction, GaitPace, JumpLimits, Notice, Refusal, Resume, Status};
 pub use request::{JumpRequest, Request};
 pub use update::{Look, Sighting, Update, UpdateView};

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::gait::wire_enum;
-use crate::{Gait, Hold, Movement, RefusalCode, UnitId};
+use crate::{Gait, Hold, Movement, RefusalCode, Strafe, UnitId, Wading};
 
 /// News for a unit's own client.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -38,6 +38,15 @@ pub struct Status {
     pub jump: Option<JumpLimits>,
     /// Requests must ramp.
     pub ramp_required: bool,
+    /// Once it is in water, it may not leave it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub water_only: bool,
+    /// How much slower it goes sideways and backwards, if at all.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub strafe: Option<Strafe>,
+    /// For a rider, the highest speed on a path that touches water.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub wading_speed: Option<u32>,
 }
 
 /// The speed of one gait.
@@ -97,6 +106,34 @@ pub struct Correction {
     pub movement: Movement,
     /// Its gait.
     pub gait: Gait,
+    /// It changes whenever the host ends the player's route: by a teleport, another map, or a walk or a stop of its
+    /// own. A client that missed that correction can tell from any later one. Older servers send none.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub route_epoch: Option<u32>,
+    /// After a reconnection, what the client may still claim of the moves that were lost.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub resume: Option<Resume>,
+    /// The water that is open to a unit which has begun to wade out.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub wading: Option<Wading>,
+}
+
+/// How far a client that comes back may be from where the server has its unit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Resume {
+    /// Only reconnections have raised the revision since this one. A client with an older one has missed something.
+    pub revision: u32,
+    /// The distance that its credit pays for.
+    pub reach: u32,
+}
+
+impl Resume {
+    /// A reach for a client that has this revision.
+    pub const fn new(revision: u32, reach: u32) -> Self {
+        Self { revision, reach }
+    }
 }
 
 wire_enum! {

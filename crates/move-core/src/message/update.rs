@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{Gait, Hold, Instant, Movement, Notice, Role, UnitId};
+use crate::{Gait, GroundNews, Hold, Instant, Movement, Notice, Role, UnitId};
 
 /// How to show a unit, besides where it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub struct Look {
     pub carrier: Option<u32>,
     /// The last `pass_through_param` that its client sent.
     pub pass_through: Option<i32>,
+    /// The unit that it keeps facing. An observer that does not see that one goes by its movement.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub faces: Option<UnitId>,
 }
 
 /// All that an observer knows of a unit. Each replaces the one before.
@@ -55,6 +58,9 @@ pub struct Update {
     pub entered: Vec<Sighting>,
     /// Units in view that changed.
     pub changed: Vec<Sighting>,
+    /// Changes to the ground. Apply these before all else.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub ground: Option<GroundNews>,
 }
 
 /// An [`Update`] that borrows from a table shared by all observers, so that a sighting need be encoded only once.
@@ -73,6 +79,8 @@ pub struct UpdateView<'a> {
     pub changed: &'a [u32],
     /// The sightings by slot. It is the same for all the views of one tick.
     pub sightings: &'a [Sighting],
+    /// Changes to the ground.
+    pub ground: Option<&'a GroundNews>,
 }
 
 impl UpdateView<'_> {
@@ -81,6 +89,7 @@ impl UpdateView<'_> {
         let copy =
             |slots: &[u32]| slots.iter().filter_map(|&slot| self.sightings.get(slot as usize)).cloned().collect();
         let (entered, changed) = (copy(self.entered), copy(self.changed));
-        Update { now: self.now, notices: self.notices.to_vec(), left: self.left.to_vec(), entered, changed }
+        let ground = self.ground.cloned();
+        Update { now: self.now, notices: self.notices.to_vec(), left: self.left.to_vec(), entered, changed, ground }
     }
 }

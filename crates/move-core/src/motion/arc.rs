@@ -10,7 +10,6 @@ const SHARE_BITS: u32 = 48;
 const WHOLE: i128 = 1 << SHARE_BITS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Arc {
     pub(crate) kind: FlightKind,
     pub(crate) easing: Easing,
@@ -18,9 +17,32 @@ pub(crate) struct Arc {
     pub(crate) micros: i64,
     /// The span of the easing curve. It is longer than `micros` when a wall cut the move, which keeps its pace.
     pub(crate) curve_micros: i64,
+    /// How far above the ground it starts, if it starts in mid-air.
+    pub(crate) lift: Fixed,
+    /// There may be no ground under it, so whatever ends it early puts the unit where it would have landed.
+    pub(crate) is_over_gap: bool,
 }
 
 impl Arc {
+    /// A whole one, from the ground.
+    pub(crate) fn new(kind: FlightKind, easing: Easing, height: i32, micros: i64) -> Self {
+        Self { kind, easing, height, micros, curve_micros: micros, lift: Fixed::ZERO, is_over_gap: false }
+    }
+
+    /// How far above the ground the straight line still is, once `part` of `length` is covered.
+    pub(crate) fn lift_left(&self, part: Fixed, length: Fixed) -> Fixed {
+        narrow(div_round(wide(self.lift) * wide(length - part), wide(length).max(1)))
+    }
+
+    /// The ground below, as far as the flight's own two ends tell it.
+    pub(super) fn footing(&self, micros: i64, path: &Path) -> Point {
+        if self.is_over_gap {
+            return path.end();
+        }
+        let base = self.base(micros, path);
+        Point { y: base.y - (self.lift - self.covered(micros, self.lift)), ..base }
+    }
+
     /// The curve's value and slope.
     fn curve(&self, micros: i64) -> (i128, i128) {
         let time = div_round(i128::from(micros) << SHARE_BITS, self.curve_micros.max(1).into());
@@ -50,25 +72,25 @@ impl Arc {
     }
 
     /// The point on the straight line, below the arc.
-    pub(crate) fn base(&self, micros: i64, path: &Path) -> Point {
+    fn base(&self, micros: i64, path: &Path) -> Point {
         path.start().lerp(path.end(), self.curve(micros).0, self.curve_at_end())
     }
 
     /// `4 · height · part / duration²`.
-    fn lift(&self, part: i128) -> Point {
+    fn rise(&self, part: i128) -> Point {
         let y = narrow(div_round(4 * wide(self.height.into()) * part, i128::from(self.micros.max(1)).pow(2)));
         Point { y, ..Point::ZERO }
     }
 
     pub(super) fn position(&self, micros: i64, path: &Path) -> Point {
-        self.base(micros, path) + self.lift(i128::from(micros) * i128::from(self.micros - micros))
+        self.base(micros, path) + self.rise(i128::from(micros) * i128::from(self.micros - micros))
     }
 
     pub(super) fn velocity(&self, micros: i64, path: &Path) -> Point {
         let offset = path.end() - path.start();
         let along =
             Point { x: self.rate(micros, offset.x), y: self.rate(micros, offset.y), z: self.rate(micros, offset.z) };
-        along + self.lift(i128::from(self.micros - 2 * micros) * MICROS_PER_SECOND)
+        along + self.rise(i128::from(self.micros - 2 * micros) * MICROS_PER_SECOND)
     }
 
     /// The same pace, ended where `part` of `length` is covered.
@@ -78,6 +100,8 @@ impl Arc {
 
     #[cfg(feature = "save")]
     pub(super) fn is_sound(&self) -> bool {
-        (0..=self.curve_micros).contains(&self.micros) && self.curve_micros <= FLIGHT_MICROS_MAX
+        (0..=self.curve_micros).contains(&self.micros)
+            && self.curve_micros <= FLIGHT_MICROS_MAX
+            && self.lift.saturating_abs() <= 2 * crate::COORDINATE_MAX
     }
 }

@@ -6,6 +6,7 @@ mod node;
 mod path;
 mod profile;
 mod ramp;
+mod shape;
 mod stride;
 mod trajectory;
 
@@ -13,17 +14,18 @@ pub(crate) use arc::{Arc, FLIGHT_MICROS_MAX};
 pub use line::Line;
 pub(crate) use node::Node;
 pub(crate) use path::Path;
+#[cfg(feature = "save")]
+pub(crate) use profile::Brake;
 pub(crate) use profile::{Drive, Profile};
 pub(crate) use ramp::Ramp;
 pub(crate) use stride::Stride;
 pub use trajectory::Trajectory;
 
 use crate::math::wide;
-use crate::{Fixed, Heading, Instant, Point};
+use crate::{Facing, Fixed, Heading, Instant, Point};
 
 /// How a motion's path is spread over time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Timing {
     /// The path is one point.
     Rest,
@@ -34,22 +36,29 @@ pub(crate) enum Timing {
 
 /// Before its start a motion is at its starting point, and from its end on it rests at its last.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
+// What passing a waypoint touches comes first.
+#[repr(C)]
 pub(crate) struct Motion {
     pub(crate) start: Instant,
-    pub(crate) end: Instant,
     pub(crate) path: Path,
     pub(crate) timing: Timing,
+    pub(crate) end: Instant,
     /// Used where the path has no direction, and everywhere if `keeps_facing`.
     pub(crate) facing: Heading,
     pub(crate) keeps_facing: bool,
+    /// The host's rule, which each motion hands on to the next. A heading overrides the two above.
+    pub(crate) kept_facing: Option<Facing>,
 }
 
 impl Motion {
     pub(crate) fn new(start: Instant, path: Path, timing: Timing, facing: Heading) -> Self {
-        let mut motion = Self { start, end: start, path, timing, facing, keeps_facing: false };
+        let mut motion = Self { start, end: start, path, timing, facing, keeps_facing: false, kept_facing: None };
         motion.end = motion.reach(motion.path.last_index());
         motion
+    }
+
+    pub(crate) fn keeping(self, kept_facing: Option<Facing>) -> Self {
+        Self { kept_facing, ..self }
     }
 
     /// When a node is reached, to the nearest microsecond.
@@ -101,6 +110,19 @@ impl Motion {
         }
     }
 
+    /// The position without the height of a flight.
+    pub(crate) fn footing(&self, at: Instant) -> Point {
+        match &self.timing {
+            Timing::Flight(arc) if at < self.end => arc.footing(at.micros_since(self.start), &self.path),
+            _ => self.position(at),
+        }
+    }
+
+    /// When a walk is this far along its path.
+    pub(crate) fn reach_distance(&self, distance: Fixed) -> Instant {
+        if let Timing::Walk(stride) = &self.timing { stride.reach(self.start, distance) } else { Instant::MAX }
+    }
+
     /// The even, straight stretch that `at` is on, given the node that comes next.
     #[inline]
     pub(crate) fn line(&self, at: Instant, next_node: usize) -> Option<Line> {
@@ -147,8 +169,16 @@ impl Motion {
         }
     }
 
+    /// The way that it faces throughout, if that is not the way that it goes.
+    pub(crate) fn fixed_facing(&self) -> Option<Heading> {
+        match self.kept_facing {
+            Some(Facing::Heading(heading)) => Some(heading),
+            _ => self.keeps_facing.then_some(self.facing),
+        }
+    }
+
     pub(crate) fn facing(&self, at: Instant) -> Heading {
-        if self.keeps_facing { self.facing } else { self.path.heading_at(self.distance(at)).unwrap_or(self.facing) }
+        self.fixed_facing().or_else(|| self.path.heading_at(self.distance(at))).unwrap_or(self.facing)
     }
 
     /// The speed that a change of plan at `at` carries on from. Catching up is no momentum.
@@ -184,6 +214,7 @@ impl Motion {
         self.end = self.reach(self.path.last_index());
     }
 
+    /// Whether its end can be worked out.
     #[cfg(feature = "save")]
     pub(crate) fn is_sound(&self) -> bool {
         self.path.is_sound()
@@ -192,6 +223,5 @@ impl Motion {
                 Timing::Walk(stride) => stride.is_sound(self.path.length()),
                 Timing::Flight(arc) => self.path.nodes().len() == 2 && arc.is_sound(),
             }
-            && self.end == self.reach(self.path.last_index())
     }
 }

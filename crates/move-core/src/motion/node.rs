@@ -6,7 +6,6 @@ use crate::{Fixed, Point};
 const WAYPOINT_BITS: u32 = 17;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize), serde(from = "Parts", into = "Parts"))]
 pub(crate) struct Node {
     /// Below x is the waypoint plus one, or zero.
     x_and_waypoint: i64,
@@ -32,24 +31,6 @@ impl Node {
     #[inline]
     pub(crate) fn waypoint(&self) -> Option<u16> {
         u16::try_from((self.x_and_waypoint & ((1 << WAYPOINT_BITS) - 1)) - 1).ok()
-    }
-}
-
-/// A node as it is saved.
-#[cfg(feature = "save")]
-type Parts = (Point, Fixed, Option<u16>);
-
-#[cfg(feature = "save")]
-impl From<Parts> for Node {
-    fn from((point, distance, waypoint): Parts) -> Self {
-        Self::new(point, distance, waypoint)
-    }
-}
-
-#[cfg(feature = "save")]
-impl From<Node> for Parts {
-    fn from(node: Node) -> Self {
-        (node.point(), node.distance, node.waypoint())
     }
 }
 

@@ -8,7 +8,6 @@ use crate::{Fixed, Heading, Point};
 
 /// Never empty once started. Its points are in range.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Path {
     nodes: Vec<Node>,
 }
@@ -107,6 +106,18 @@ impl Path {
     ///
     /// Where the path passes twice, the earlier pass wins, or the one nearer to `expected` if that is given.
     pub(crate) fn locate(&self, point: Point, limit: Fixed, expected: Option<Fixed>) -> (Fixed, Fixed) {
+        self.locate_where(point, limit, expected, |_| true)
+            .unwrap_or_else(|| (Fixed::ZERO, self.start().distance(point)))
+    }
+
+    /// The same among the places that `count`. `None` if no leg has one.
+    pub(crate) fn locate_where(
+        &self,
+        point: Point,
+        limit: Fixed,
+        expected: Option<Fixed>,
+        counts: impl Fn(Point) -> bool,
+    ) -> Option<(Fixed, Fixed)> {
         let mut best: Option<(Fixed, Fixed)> = None;
         for leg in self.nodes.windows(2).take_while(|leg| leg[0].distance <= limit) {
             let (length, offset, to_point) =
@@ -116,18 +127,19 @@ impl Path {
             }
             let dot = wide(offset.x) * wide(to_point.x) + wide(offset.z) * wide(to_point.z);
             let along = div_round(dot, length).clamp(0, length.min(wide(limit - leg[0].distance)));
-            let off = narrow(sqrt_round(leg[0].point().lerp(leg[1].point(), along, length).distance_squared(point)));
+            let nearest = leg[0].point().lerp(leg[1].point(), along, length);
+            let off = narrow(sqrt_round(nearest.distance_squared(point)));
             let along = leg[0].distance + narrow(along);
             let is_better = best.is_none_or(|(best_along, best_off)| {
                 let is_likelier = expected.is_some_and(|expected| along.dist(expected) < best_along.dist(expected));
                 // Claims are rounded to whole units, so less than one unit nearer is no evidence.
                 off + Fixed::ONE < best_off || (is_likelier && off <= best_off + Fixed::ONE)
             });
-            if is_better {
+            if is_better && counts(nearest) {
                 best = Some((along, off));
             }
         }
-        best.unwrap_or_else(|| (Fixed::ZERO, self.start().distance(point)))
+        best
     }
 
     #[cfg(feature = "save")]

@@ -27,17 +27,16 @@ impl Drive {
 
 /// The last stretch, evaluated backwards from the arrival so that it ends exactly there. Times are fine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
-struct Brake {
-    start: i64,
-    duration: i64,
-    speed: Fixed,
+pub(crate) struct Brake {
+    pub(crate) start: i64,
+    pub(crate) duration: i64,
+    pub(crate) speed: Fixed,
     /// The distance at which it begins.
-    from: Fixed,
+    pub(crate) from: Fixed,
 }
 
 impl Brake {
-    const NEVER: Self = Self { start: i64::MAX, duration: 1, speed: Fixed::ZERO, from: Fixed::MAX };
+    pub(crate) const NEVER: Self = Self { start: i64::MAX, duration: 1, speed: Fixed::ZERO, from: Fixed::MAX };
 
     fn plan(ramp: &Ramp, dec: u32, length: Fixed) -> Option<Self> {
         let dec = i128::from(dec);
@@ -80,11 +79,10 @@ impl Brake {
 
 /// How `length` is covered, with time and distance counted from the anchor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Profile {
     pub(crate) ramp: Ramp,
     pub(crate) length: Fixed,
-    brake: Brake,
+    pub(crate) brake: Brake,
 }
 
 impl Profile {

@@ -10,7 +10,6 @@ const FRAC: u32 = Fixed::FRAC_NBITS;
 
 /// Speeds and rates stay within their stated limits, which is what keeps every product inside 128 bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Ramp {
     pub(crate) from: Fixed,
     pub(crate) to: u32,

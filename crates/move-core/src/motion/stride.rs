@@ -7,7 +7,6 @@ use crate::{Fixed, Instant};
 
 /// Distances are along the whole path, and times are microseconds since the anchor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Stride {
     /// Where the profile starts. With a lead, the walk gets there from the path's start at an even pace.
     pub(crate) origin: Fixed,

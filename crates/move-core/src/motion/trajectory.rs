@@ -87,7 +87,7 @@ impl Motion {
                 path.push(to.into(), None);
                 let [micros, curve_micros] =
                     [duration, duration.saturating_add(cut)].map(|span| micros(span).min(FLIGHT_MICROS_MAX));
-                Timing::Flight(Arc { kind, easing, height, micros, curve_micros })
+                Timing::Flight(Arc { curve_micros, ..Arc::new(kind, easing, height, micros) })
             }
         };
         let motion = Self::new(movement.start, path, timing, movement.facing.unwrap_or(facing));
@@ -98,7 +98,7 @@ impl Motion {
     pub(crate) fn tell(&self, now: Instant, out: &mut Movement) -> bool {
         let floor_to_millis = |instant: Instant| Instant::from_millis(instant.as_micros().div_euclid(1000));
         let at = floor_to_millis(now).max(floor_to_millis(self.start.plus_micros(999)));
-        out.facing = self.keeps_facing.then_some(self.facing);
+        out.facing = self.fixed_facing();
         match self.timing {
             Timing::Walk(stride) if at < self.end => {
                 let buffer =
@@ -107,7 +107,7 @@ impl Motion {
                 (out.start, out.from, out.course) = (at, self.position(at).round(), Course::Walk(walk));
                 return is_whole;
             }
-            Timing::Flight(Arc { kind, easing, height, micros, curve_micros })
+            Timing::Flight(Arc { kind, easing, height, micros, curve_micros, .. })
                 if now < self.end || now == self.start =>
             {
                 let (duration, cut) = (whole_millis(micros), whole_millis(curve_micros - micros));

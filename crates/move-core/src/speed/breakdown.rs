@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::effects::Sum;
+use super::sum::Sum;
 use super::{Attributes, Modifier, Source, Terms};
 use crate::Gait;
 

@@ -2,38 +2,14 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::fmt;
 
 use thin_vec::ThinVec;
 
-use super::{Attributes, Breakdown, Contribution, Modifier, Pace, RATE_MAX, SPEED_MAX, SpeedError, SpeedTable, Terms};
-use crate::{Attitude, Gait, Instant};
-
-/// The most keyed effects that one unit may have.
-pub const EFFECTS_MAX: usize = 64;
-
-/// Why an effect is on a unit. A unit has one effect per source.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Source {
-    /// The unit's own gaits.
-    Gaits,
-    /// Its mount or vehicle.
-    Mount,
-    /// A key of the host's choosing, such as a spell and its caster.
-    Key(u64),
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Gaits => write!(f, "gaits"),
-            Self::Mount => write!(f, "mount"),
-            Self::Key(key) => write!(f, "key {key}"),
-        }
-    }
-}
+use super::sum::Sum;
+use super::{
+    Attributes, Breakdown, Contribution, EFFECTS_MAX, Modifier, Pace, RATE_MAX, Source, SpeedError, SpeedTable,
+};
+use crate::{Gait, Instant};
 
 /// Modifiers that are on a unit together: one modifier, or the rows of one id.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,36 +51,6 @@ impl Effect {
     }
 }
 
-/// The attributes plus the modifiers that match a gait.
-pub(super) struct Sum {
-    pub(super) terms: Terms,
-    pub(super) lock: Option<u32>,
-    acc: u32,
-    dec: u32,
-}
-
-impl Sum {
-    pub(super) fn of<'a>(attributes: &Attributes, gait: Gait, modifiers: impl Iterator<Item = &'a Modifier>) -> Self {
-        let terms = attributes.swim.filter(|_| gait.attitude == Attitude::Swim).unwrap_or(attributes.base);
-        let own = Self { terms, lock: None, acc: attributes.acc, dec: attributes.dec };
-        modifiers.filter(|modifier| modifier.when.matches(gait)).fold(own, |sum, modifier| Self {
-            terms: sum.terms + modifier.terms,
-            lock: sum.lock.into_iter().chain((modifier.lock != 0).then_some(modifier.lock)).min(),
-            acc: modifier.acc.unwrap_or(sum.acc),
-            dec: modifier.dec.unwrap_or(sum.dec),
-        })
-    }
-
-    pub(super) fn speed(&self, attributes: &Attributes) -> Option<u32> {
-        if let Some(lock) = self.lock {
-            return Some(lock.min(SPEED_MAX));
-        }
-        let floor = if attributes.floor == 0 { i64::MIN } else { attributes.floor.into() };
-        let speed = self.terms.evaluate().max(floor).min(attributes.ceiling.min(SPEED_MAX).into());
-        u32::try_from(speed).ok().filter(|&speed| speed > 0 || attributes.allow_zero_speed)
-    }
-}
-
 /// A unit's attributes. Most are only a speed and its rates, which take a quarter of the room.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Own {
@@ -130,33 +76,9 @@ impl Own {
 
 /// A unit's attributes and its effects, oldest first.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize), serde(from = "Parts", into = "Parts"))]
 pub(crate) struct Speeds {
     pub(crate) own: Own,
     pub(crate) effects: ThinVec<Effect>,
-}
-
-/// Speeds as they are saved. This keeps the layout of an [`Effect`] out of the public API.
-#[cfg(feature = "save")]
-type Parts = (Attributes, alloc::vec::Vec<(Source, Option<u32>, Arc<[Modifier]>, Instant)>);
-
-#[cfg(feature = "save")]
-impl From<Parts> for Speeds {
-    fn from((attributes, effects): Parts) -> Self {
-        let effects =
-            effects.into_iter().map(|(source, id, modifiers, expires)| Effect { source, id, modifiers, expires });
-        Self { own: attributes.into(), effects: effects.collect() }
-    }
-}
-
-#[cfg(feature = "save")]
-impl From<Speeds> for Parts {
-    fn from(Speeds { own, effects }: Speeds) -> Self {
-        (
-            own.get(),
-            effects.into_iter().map(|effect| (effect.source, effect.id, effect.modifiers, effect.expires)).collect(),
-        )
-    }
 }
 
 impl Speeds {
@@ -182,10 +104,8 @@ impl Speeds {
         Ok(())
     }
 
-    pub(crate) fn remove(&mut self, source: Source) -> bool {
-        let count = self.effects.len();
+    pub(crate) fn remove(&mut self, source: Source) {
         self.effects.retain(|effect| effect.source != source);
-        self.effects.len() < count
     }
 
     /// The first expiry after `after`, or never.
@@ -210,9 +130,16 @@ impl Speeds {
         )
     }
 
-    /// The speed without keyed effects.
+    /// The speed without the mount's rows.
+    pub(crate) fn unmounted_speed(&self, gait: Gait) -> Option<u32> {
+        let own = self.effects.iter().filter(|effect| effect.source != Source::Mount);
+        let attributes = self.attributes();
+        Sum::of(&attributes, gait, own.flat_map(Effect::modifiers)).speed(&attributes)
+    }
+
+    /// The speed without keyed effects or a zone's.
     pub(crate) fn plain_speed(&self, gait: Gait) -> Option<u32> {
-        let plain = self.effects.iter().filter(|effect| !matches!(effect.source, Source::Key(_)));
+        let plain = self.effects.iter().filter(|effect| !matches!(effect.source, Source::Key(_) | Source::Zone));
         let attributes = self.attributes();
         Sum::of(&attributes, gait, plain.flat_map(Effect::modifiers)).speed(&attributes)
     }

@@ -103,6 +103,13 @@ impl Attributes {
         (self.acc, self.dec) = (acc, dec);
         self
     }
+
+    /// Sets the lowest speed that slows can bring it to. Without one, slows that add up to 100% are ignored.
+    #[must_use]
+    pub const fn with_floor(mut self, floor: u32) -> Self {
+        self.floor = floor;
+        self
+    }
 }
 
 impl Default for Attributes {

@@ -110,3 +110,13 @@ fn mounting_gear_and_dismounting_apply_in_mid_path() {
     rig.until(3000).host(|mover, cx| mover.set_attributes(cx, Attributes::from_speed(100)));
     assert_eq!((rig.until(4000).x(), rig.mover.look().mount), (2200.into(), None));
 }
+
+#[test]
+fn slows_that_add_up_to_everything_stop_at_the_floor_and_are_ignored_without_one() {
+    for (floor, speed) in [(60, 60), (0, 600)] {
+        let mut rig = Rig::new(Attributes::from_speed(600).with_floor(floor));
+        rig.host(|mover, cx| mover.add_modifier(cx, 1, Modifier::percent(-120), None)).unwrap();
+        assert_eq!(rig.mover.pace().speed, speed);
+        assert_eq!(rig.times(|kind| matches!(kind, EventKind::SpeedRejected(_))).len(), usize::from(floor == 0));
+    }
+}

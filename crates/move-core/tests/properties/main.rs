@@ -157,16 +157,22 @@ proptest! {
     }
 
     #[test]
-    fn asking_about_the_last_second_gives_where_the_unit_was(script in script(any_step())) {
+    fn an_answer_about_the_last_second_never_changes(script in script(any_step())) {
         let (mut play, mut trail) = (Play::new(&script, Frame::default()), Vec::new());
+        let answers = |unit: &move_core::Mover, at| {
+            (unit.position_at(at), unit.footing_at(at), unit.facing_at(at), unit.velocity_at(at), unit.distance_left_at(at))
+        };
         for (step, span) in &script.steps {
             let _ = play.apply(step);
+            // A follower's first look is part of this instant.
+            play.wait(Duration::ZERO);
             trail.retain(|&(at, _)| at >= play.unit.now() - HISTORY);
-            for &(at, position) in &trail {
-                prop_assert_eq!(play.unit.position_at(at), position, "at {}", at);
+            for &(at, answer) in &trail {
+                prop_assert_eq!(answers(&play.unit, at), answer, "at {}", at);
             }
             for _ in (0..3).filter(|_| span.as_micros() >= 3) {
-                trail.push((play.unit.now(), play.unit.position()));
+                prop_assert_eq!(play.unit.position_at(play.unit.now()), play.unit.position());
+                trail.push((play.unit.now(), answers(&play.unit, play.unit.now())));
                 play.wait(*span / 3);
             }
         }

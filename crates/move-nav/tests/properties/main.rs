@@ -1,5 +1,7 @@
-//! The grid against slow, plain models.
+//! The terrains against slow, plain models.
 
+mod grid_settings;
+mod mesh;
 mod model;
 
 use model::Model;
@@ -139,6 +141,52 @@ proptest! {
             let length: f64 = path.windows(2).map(|leg| leg[0].distance(leg[1]).to_num::<f64>()).sum();
             let ends = (from.distance(centre(from)) + to.distance(centre(to))).to_num::<f64>();
             prop_assert!(length <= best * f64::from(model.size) + ends + 0.01);
+        }
+    }
+
+    #[test]
+    fn a_route_near_ends_as_near_as_any_cell_that_can_be_reached(model in model(), legs in legs(6), shift in -2..=2i32) {
+        let grid = model.grid();
+        let size = f64::from(model.size);
+        for passage in PASSAGES {
+            let regions = model.regions(passage);
+            for [from, to] in legs.iter().map(|leg| leg.map(|end| point(&model, end))) {
+                // Some goals are off the map.
+                let to = to + Point::new(shift * model.size as i32, 0, -shift * model.size as i32);
+                let route = grid.route_near(from, to, passage);
+                if !grid.is_clear(from, from, passage) {
+                    prop_assert_eq!(route, Err(RouteError::StartBlocked));
+                    continue;
+                }
+                let path = [&[from][..], &route?].concat();
+                prop_assert!(path.windows(2).all(|leg| grid.is_clear(leg[0], leg[1], passage)));
+
+                let start = grid.cell_at(from).unwrap();
+                let region = regions[(start.row * model.columns + start.column) as usize];
+                let gap = |at: f64, cell: u32| (at - at.clamp(f64::from(cell) * size, f64::from(cell + 1) * size)).abs();
+                let cells = (0..regions.len()).filter(|&index| regions[index] == region).map(|index| model.cell(index));
+                let [x, _, z] = to.to_f64();
+                let least = cells.map(|cell| gap(x, cell.column).hypot(gap(z, cell.row))).fold(f64::MAX, f64::min);
+                // It ends a unit inside its cell along each axis, and goes by the rounded goal.
+                let left = path[path.len() - 1].distance(to).to_num::<f64>();
+                prop_assert!(left <= least + 2.9, "{} is left from {} to {}, and {} could be", left, from, to, least);
+                prop_assert!(grid.route(from, to, passage).is_err() || left == 0.0);
+            }
+        }
+    }
+
+    #[test]
+    fn the_nearest_shore_of_a_lake_is_dry_and_about_the_nearest(width in 1..40u32, depth in 1..40u32, at in [place(), place()]) {
+        let is_lake = |cell: Cell| (1..=width).contains(&cell.column) && (1..=depth).contains(&cell.row);
+        let grid = Grid::from_fn(width + 2, depth + 2, |cell| if is_lake(cell) { Surface::Water } else { Surface::Ground })?;
+        let lake = Model { columns: width, rows: depth, size: 100, surfaces: Vec::new() };
+        let at = point(&lake, at) + Point::new(100, 0, 100);
+        if grid.is_water(at) {
+            let shore = at.nearest_shore(&grid).unwrap();
+            let [x, _, z] = at.to_f64();
+            let banks = [x - 100.0, z - 100.0, f64::from(width + 1) * 100.0 - x, f64::from(depth + 1) * 100.0 - z];
+            prop_assert!(grid.is_clear(shore, shore, Passage::Land));
+            prop_assert!(at.distance(shore).to_num::<f64>() <= banks.into_iter().fold(f64::MAX, f64::min) + 3.0);
         }
     }
 

@@ -65,6 +65,19 @@ pub struct Update {
     pub entered: ::prost::alloc::vec::Vec<u64>,
     #[prost(uint64, repeated, tag = "6")]
     pub changed: ::prost::alloc::vec::Vec<u64>,
+    #[prost(message, optional, tag = "7")]
+    pub ground: ::core::option::Option<Ground>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Ground {
+    #[prost(bool, tag = "1")]
+    pub whole: bool,
+    #[prost(fixed64, optional, tag = "2")]
+    pub checksum: ::core::option::Option<u64>,
+    #[prost(uint32, repeated, tag = "3")]
+    pub parts: ::prost::alloc::vec::Vec<u32>,
+    #[prost(uint32, repeated, tag = "4")]
+    pub states: ::prost::alloc::vec::Vec<u32>,
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Notice {
@@ -110,6 +123,19 @@ pub struct Status {
     pub jump: ::core::option::Option<JumpLimits>,
     #[prost(bool, tag = "5")]
     pub ramp_required: bool,
+    #[prost(bool, tag = "6")]
+    pub water_only: bool,
+    #[prost(message, optional, tag = "7")]
+    pub strafe: ::core::option::Option<Strafe>,
+    #[prost(uint32, optional, tag = "8")]
+    pub wading_speed: ::core::option::Option<u32>,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Strafe {
+    #[prost(uint32, tag = "1")]
+    pub sideways_percent: u32,
+    #[prost(uint32, tag = "2")]
+    pub backwards_percent: u32,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Gait {
@@ -150,6 +176,12 @@ pub struct Correction {
     pub movement: ::core::option::Option<Movement>,
     #[prost(message, optional, tag = "4")]
     pub gait: ::core::option::Option<Gait>,
+    #[prost(uint32, optional, tag = "5")]
+    pub route_epoch: ::core::option::Option<u32>,
+    #[prost(message, optional, tag = "6")]
+    pub resume: ::core::option::Option<Resume>,
+    #[prost(message, optional, tag = "7")]
+    pub wading: ::core::option::Option<Wading>,
 }
 /// Nested message and enum types in `Correction`.
 pub mod correction {
@@ -204,6 +236,20 @@ pub mod correction {
             }
         }
     }
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Resume {
+    #[prost(uint32, tag = "1")]
+    pub revision: u32,
+    #[prost(uint32, tag = "2")]
+    pub reach: u32,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Wading {
+    #[prost(message, optional, tag = "1")]
+    pub shore: ::core::option::Option<Position>,
+    #[prost(uint32, tag = "2")]
+    pub radius: u32,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Position {

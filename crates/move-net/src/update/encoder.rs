@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use move_core::{Instant, Sighting, UpdateView};
 
-use super::{CHANGED, ENTERED, put_head, sighting, whole_millis};
+use super::age::whole_millis;
+use super::{CHANGED, ENTERED, put_head, sighting};
 use crate::session::UPDATE;
 use crate::wire::{put_header, put_varint, varint_bytes};
 
@@ -91,7 +92,7 @@ impl UpdateEncoder {
         }
         self.spans.resize(self.spans.len().max(view.sightings.len()), Span::default());
         self.head.clear();
-        put_head(&mut self.head, view.now, view.notices, view.left);
+        put_head(&mut self.head, view.now, view.ground, view.notices, view.left);
         Sizes {
             entered: self.measure::<ENTERED>(view, view.entered),
             changed: self.measure::<CHANGED>(view, view.changed),

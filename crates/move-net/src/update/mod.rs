@@ -1,18 +1,20 @@
 //! `Update`: the news of one tick for one client.
 
+mod age;
 mod encoder;
+mod ground;
 mod notice;
 mod sighting;
 
 use alloc::vec::Vec;
 
-use move_core::{Instant, Notice, Role, Sighting, Update};
+use move_core::{GroundNews, Instant, Notice, Role, Sighting, Update};
 
 pub use encoder::{TickEncoder, UpdateEncoder};
 
+use self::age::whole_millis;
 use crate::error::parse;
-use crate::session::put_message;
-use crate::wire::{put_header, put_nested, put_number, put_varint, varint_bytes, zigzag};
+use crate::wire::{put_header, put_message, put_nested, put_number, put_varint, varint_bytes, zigzag};
 use crate::{DecodeError, proto};
 
 const NOW_MS: u32 = 1;
@@ -21,13 +23,14 @@ const NOTICES: u32 = 3;
 const LEFT: u32 = 4;
 const ENTERED: u32 = 5;
 const CHANGED: u32 = 6;
+const GROUND: u32 = 7;
 
 /// Appends a bare `Update`. To write many observers' updates, an [`UpdateEncoder`] is faster and gives the same bytes.
 ///
 /// Starts and durations are rounded down to milliseconds, and a path is cut to 32 points. The start of a rest is left
 /// out, and so are the generation and the tag of a changed sighting.
 pub fn encode_update(update: &Update, out: &mut Vec<u8>) {
-    put_head(out, update.now, &update.notices, &update.left);
+    put_head(out, update.now, update.ground.as_ref(), &update.notices, &update.left);
     for (field, sightings) in [(ENTERED, &update.entered), (CHANGED, &update.changed)] {
         let put = |out: &mut Vec<u8>, sighting: &Sighting| {
             sighting::put(out, sighting, whole_millis(update.now));
@@ -59,6 +62,7 @@ pub fn decode_update(bytes: &[u8]) -> Result<Update, DecodeError> {
     for notice in wire.notices {
         update.notices.extend(notice::from_wire(notice, wire.now_ms)?);
     }
+    update.ground = wire.ground.map(ground::from_wire).transpose()?;
     update.left = wire.left;
     update.entered = sighting::read_all(&wire.entered, wire.now_ms, true)?;
     update.changed = sighting::read_all(&wire.changed, wire.now_ms, false)?;
@@ -66,11 +70,14 @@ pub fn decode_update(bytes: &[u8]) -> Result<Update, DecodeError> {
 }
 
 /// All that comes before the sightings.
-fn put_head(out: &mut Vec<u8>, now: Instant, notices: &[(Role, Notice)], left: &[u32]) {
+fn put_head(out: &mut Vec<u8>, now: Instant, ground: Option<&GroundNews>, notices: &[(Role, Notice)], left: &[u32]) {
     put_number(out, NOW_MS, zigzag(whole_millis(now)));
     match now.as_micros().rem_euclid(1000) {
         0 => {}
         extra => put_number(out, NOW_EXTRA_US, extra as u64),
+    }
+    if let Some(news) = ground {
+        put_message(out, GROUND, &ground::to_wire(news));
     }
     for (role, notice) in notices {
         put_message(out, NOTICES, &notice::to_wire(*role, notice, whole_millis(now)));
@@ -79,12 +86,4 @@ fn put_head(out: &mut Vec<u8>, now: Instant, notices: &[(Role, Notice)], left: &
         put_header(out, LEFT, left.iter().map(|&slot| varint_bytes(slot.into())).sum());
         left.iter().for_each(|&slot| put_varint(out, slot.into()));
     }
-}
-
-fn whole_millis(instant: Instant) -> i64 {
-    instant.as_micros().div_euclid(1000)
-}
-
-fn start_from_age(now_ms: i64, age_ms: i64) -> Instant {
-    Instant::from_millis(now_ms.saturating_sub(age_ms))
 }

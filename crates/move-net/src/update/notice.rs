@@ -2,10 +2,11 @@
 
 use move_core::{
     Attitude, Cause, Correction, Course, Easing, Flight, FlightKind, Gait, GaitPace, GaitParts, Heading, Hold,
-    JumpLimits, Movement, Notice, Refusal, RefusalCode, Role, SpeedType, State, Status, UnitId, Walk,
+    JumpLimits, Movement, Notice, Refusal, RefusalCode, Resume, Role, SpeedType, State, Status, Strafe, UnitId, Wading,
+    Walk,
 };
 
-use super::{start_from_age, whole_millis};
+use super::age::{start_from_age, whole_millis};
 use crate::error::{check_coordinate, check_length};
 use crate::proto::movement::Course as WireCourse;
 use crate::proto::notice::Kind;
@@ -26,6 +27,12 @@ pub(super) fn to_wire(role: Role, notice: &Notice, now_ms: i64) -> proto::Notice
             cause: correction.cause.number(),
             movement: Some(movement_to_wire(&correction.movement, now_ms)),
             gait: Some(gait_to_wire(correction.gait)),
+            route_epoch: correction.route_epoch,
+            resume: correction.resume.map(|Resume { revision, reach, .. }| proto::Resume { revision, reach }),
+            wading: correction.wading.map(|Wading { shore: [x, y, z], radius, .. }| proto::Wading {
+                shore: Some(proto::Position { x, y, z }),
+                radius,
+            }),
         })),
         Notice::Refused(Refusal { code, hold, .. }) => {
             Some(Kind::Refused(proto::Refusal { code: code.0.into(), hold: hold.map_or(0, Hold::number) }))
@@ -49,6 +56,12 @@ pub(super) fn from_wire(wire: proto::Notice, now_ms: i64) -> Result<Option<(Role
             correction.cause = Cause::from_number(wire.cause).unwrap_or(Cause::Forced);
             correction.movement = movement_from_wire(movement, now_ms)?;
             correction.gait = gait_from_wire(wire.gait.unwrap_or_default());
+            correction.route_epoch = wire.route_epoch;
+            correction.resume = wire.resume.map(|resume| Resume::new(resume.revision, resume.reach));
+            if let Some(wading) = wire.wading {
+                let shore = position_from_wire("shore", wading.shore.unwrap_or_default())?;
+                correction.wading = Some(Wading::new(shore, wading.radius));
+            }
             Notice::Correction(correction)
         }
         Kind::Refused(wire) => {
@@ -77,6 +90,12 @@ fn status_to_wire(status: &Status) -> proto::Status {
             duration_ms: millis(duration),
         }),
         ramp_required: status.ramp_required,
+        water_only: status.water_only,
+        strafe: status.strafe.map(|strafe| proto::Strafe {
+            sideways_percent: strafe.sideways_percent(),
+            backwards_percent: strafe.backwards_percent(),
+        }),
+        wading_speed: status.wading_speed,
     }
 }
 
@@ -97,7 +116,18 @@ fn status_from_wire(wire: &proto::Status) -> Result<Status, DecodeError> {
         limits
     });
     status.ramp_required = wire.ramp_required;
+    status.water_only = wire.water_only;
+    status.strafe = wire.strafe.map(strafe_from_wire).transpose()?;
+    status.wading_speed = wire.wading_speed;
     Ok(status)
+}
+
+fn strafe_from_wire(wire: proto::Strafe) -> Result<Strafe, DecodeError> {
+    let proto::Strafe { sideways_percent, backwards_percent } = wire;
+    Strafe::new(sideways_percent, backwards_percent).map_err(|_| match sideways_percent {
+        1..=100 => DecodeError::OutOfRange { field: "backwards_percent", value: backwards_percent.into() },
+        _ => DecodeError::OutOfRange { field: "sideways_percent", value: sideways_percent.into() },
+    })
 }
 
 fn movement_to_wire(movement: &Movement, now_ms: i64) -> proto::Movement {

@@ -3,10 +3,10 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use move_core::{Course, Flight, Gait, Heading, Sighting, Walk};
+use move_core::{Course, Flight, Gait, Heading, Sighting, UnitId, Walk};
 
+use super::age::{start_from_age, whole_millis};
 use super::notice::{easing_or_default, gait_or_default, hold_or_root, kind_or_dash};
-use super::{start_from_age, whole_millis};
 use crate::DecodeError;
 use crate::error::{check_coordinate, check_length};
 use crate::wire::{from_millis, millis, put_varint, unzigzag, zigzag};
@@ -33,6 +33,8 @@ const HOLD: u32 = 1 << 16;
 const CARRIER: u32 = 1 << 17;
 const PASS_THROUGH: u32 = 1 << 18;
 const LATER: u32 = 1 << 19;
+/// The first two numbers behind [`LATER`].
+const FACES: u32 = 1 << 20;
 
 /// The points after the start.
 fn points(course: &Course) -> &[[i32; 3]] {
@@ -68,6 +70,7 @@ fn flags(Sighting { look, movement, .. }: &Sighting, age_ms: i64) -> u32 {
         | bit(HOLD, look.hold.is_some())
         | bit(CARRIER, look.carrier.is_some())
         | bit(PASS_THROUGH, look.pass_through.is_some())
+        | bit(LATER | FACES, look.faces.is_some())
 }
 
 struct Writer<'a> {
@@ -137,6 +140,9 @@ pub(super) fn put(out: &mut Vec<u8>, sighting: &Sighting, now_ms: i64) {
         _ => {}
     }
     points.iter().for_each(|&point| writer.step_to(point));
+    if let Some(faced) = look.faces {
+        [2, faced.slot, faced.generation].into_iter().for_each(|number| writer.put(number));
+    }
 }
 
 /// Appends what an entering sighting has besides.
@@ -220,7 +226,12 @@ impl Reader<'_> {
             }
             _ => {}
         }
-        for _ in 0..self.next_if::<u64>(LATER, "n")?.unwrap_or(0) {
+        let mut later = self.next_if::<u64>(LATER, "n")?.unwrap_or(0);
+        if self.has(FACES) && later >= 2 {
+            look.faces = Some(UnitId { slot: self.next("faced slot")?, generation: self.next("faced generation")? });
+            later -= 2;
+        }
+        for _ in 0..later {
             self.next::<u64>("numbers to skip")?;
         }
         Ok(sighting)

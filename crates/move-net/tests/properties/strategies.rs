@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use move_core::{
     Attitude, COORDINATE_MAX, Cause, Correction, Course, Easing, Flight, FlightKind, Gait, GaitPace, GaitParts,
-    Heading, Hold, Instant, JumpLimits, JumpRequest, Look, Movement, Notice, Refusal, RefusalCode, Request, Role,
-    Sighting, SpeedType, State, Status, UnitId, Update, Walk,
+    Heading, Hold, Instant, JumpLimits, JumpRequest, Look, Movement, Notice, Refusal, RefusalCode, Request, Resume,
+    Role, Sighting, SpeedType, State, Status, Strafe, UnitId, Update, Wading, Walk,
 };
 use move_net::{ClientMessage, Complaint, Fault, Goodbye, Join, Pong, Reason, ServerMessage, SessionKey, Welcome};
 use proptest::collection::vec;
@@ -61,7 +61,7 @@ fn gait() -> BoxedStrategy<Gait> {
 }
 
 fn hold() -> BoxedStrategy<Option<Hold>> {
-    let named = select(&[Hold::Death, Hold::Carried, Hold::Stun, Hold::Root][..]);
+    let named = select(&[Hold::Death, Hold::Carried, Hold::Stun, Hold::Root, Hold::Fear, Hold::Confusion][..]);
     maybe(prop_oneof![named, any::<u16>().prop_map(Hold::Custom)]).boxed()
 }
 
@@ -101,7 +101,8 @@ fn unit() -> BoxedStrategy<UnitId> {
 
 pub(crate) fn sighting() -> BoxedStrategy<Sighting> {
     let look = fill!(Look::default() => gait: gait(), mount: maybe(number()), near_block: any::<bool>(),
-        wandering: any::<bool>(), hold: hold(), carrier: maybe(number()), pass_through: any::<Option<i32>>());
+        wandering: any::<bool>(), hold: hold(), carrier: maybe(number()), pass_through: any::<Option<i32>>(),
+        faces: maybe(unit()));
     let look = prop_oneof![Just(Look::default()), look];
     fill!(Sighting::default() => unit: unit(), tag: number(), look: look, movement: movement())
 }
@@ -109,9 +110,14 @@ pub(crate) fn sighting() -> BoxedStrategy<Sighting> {
 pub(crate) fn notices() -> BoxedStrategy<Vec<(Role, Notice)>> {
     let pace = fill!(GaitPace::default() => gait: gait(), speed: maybe(number()), acc: number(), dec: number());
     let jump = fill!(JumpLimits::default() => distance: number(), height: number(), duration: duration());
+    let strafe = (1..=100u32, 1..=100u32).prop_map(|(sideways, backwards)| Strafe::new(sideways, backwards).unwrap());
+    let resume = (number(), number()).prop_map(|(revision, reach)| Resume::new(revision, reach));
+    let wading = (point(), number()).prop_map(|(shore, radius)| Wading::new(shore, radius));
     let status = fill!(Status::default() =>
-        gaits: vec(pace, 0..=32), gait: maybe(gait()), hold: hold(), jump: maybe(jump), ramp_required: any::<bool>());
-    let correction = fill!(Correction::default() => revision: number(), cause: select(Cause::ALL), movement: movement(), gait: gait());
+        gaits: vec(pace, 0..=32), gait: maybe(gait()), hold: hold(), jump: maybe(jump), ramp_required: any::<bool>(),
+        water_only: any::<bool>(), strafe: maybe(strafe), wading_speed: maybe(number()));
+    let correction = fill!(Correction::default() => revision: number(), cause: select(Cause::ALL), movement: movement(), gait: gait(),
+        route_epoch: maybe(number()), resume: maybe(resume), wading: maybe(wading));
     let refusal = fill!(Refusal::from(RefusalCode(0)) => code: any::<u16>().prop_map(RefusalCode), hold: hold());
     let notice = prop_oneof![
         unit().prop_map(Notice::Spawned),
@@ -128,8 +134,11 @@ pub(crate) fn update() -> BoxedStrategy<Update> {
         (sighting.unit.generation, sighting.tag) = (0, 0);
         sighting
     });
+    let change = (number(), number()).prop_map(|(part, state)| move_core::GroundChange { part, state });
+    let ground = fill!(move_core::GroundNews::default() => is_whole: any::<bool>(), checksum: any::<Option<u64>>(),
+        changes: vec(change, 0..4));
     fill!(Update::default() => now: instant(), notices: notices(), left: vec(number(), 0..4),
-        entered: vec(sighting(), 0..4), changed: vec(changed, 0..4))
+        entered: vec(sighting(), 0..4), changed: vec(changed, 0..4), ground: proptest::option::of(ground))
 }
 
 fn text() -> BoxedStrategy<String> {

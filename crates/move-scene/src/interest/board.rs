@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, State, Trajectory, prefetch};
 
-use super::Sight;
+use super::sight::Sight;
 use crate::bits::Bits;
 use crate::units::Units;
 
@@ -81,15 +81,19 @@ impl Board {
     /// Writes the unit's sighting afresh. The mover's clock must be the scene's.
     pub(super) fn post(&mut self, units: &Units, mover: &Mover) {
         let slot = mover.id().slot as usize;
-        let (sighting, told) = (&mut self.sightings[slot], &mut self.told[slot]);
-        (sighting.unit, sighting.tag, sighting.look) = (mover.id(), units.links[slot].tag, units.look(mover));
+        let sighting = &mut self.sightings[slot];
+        let told = &mut self.told[slot];
+        sighting.unit = mover.id();
+        sighting.tag = units.links[slot].tag;
+        sighting.look = units.look(mover);
         let course = &mut sighting.movement.course;
         match (matches!(course, Course::Walk(_)), mover.state() != State::Stop) {
             (true, false) => self.spare_walks.push(std::mem::take(course)),
             (false, true) => *course = self.spare_walks.pop().unwrap_or_default(),
             _ => {}
         }
-        (told.edition, told.is_whole) = (mover.edition(), mover.tell_movement(&mut sighting.movement));
+        told.edition = mover.edition();
+        told.is_whole = mover.tell_movement(&mut sighting.movement);
         told.is_strafe = matches!(sighting.movement.course, Course::Walk(_)) && sighting.movement.facing.is_some();
         told.start = sighting.movement.start;
         told.end = match sighting.movement.course {
@@ -110,7 +114,8 @@ impl Board {
     /// After a change to a posted unit: whether to tell it at once. A client's new walk waits until it matters.
     pub(super) fn is_news(&mut self, units: &Units, mover: &Mover) -> bool {
         let slot = mover.id().slot as usize;
-        let (sighting, told) = (&self.sightings[slot], &self.told[slot]);
+        let sighting = &self.sightings[slot];
+        let told = &self.told[slot];
         if sighting.look != units.look(mover) {
             return true;
         }
@@ -135,7 +140,8 @@ impl Board {
         let Some(trajectory) = &told.trajectory else { return true };
         if !mover.is_moving() {
             let turn = mover.facing_at(now).angle_to(trajectory.facing_at(Instant::MAX));
-            let (at, end) = (mover.position_at(now), trajectory.position_at(Instant::MAX));
+            let at = mover.position_at(now);
+            let end = trajectory.position_at(Instant::MAX);
             let is_true = at.is_within(REST_TOLERANCE, end)
                 && at.y.dist(end.y) <= sight.tolerance
                 && at.is_within(sight.tolerance.into(), trajectory.position_at(now))
@@ -148,7 +154,8 @@ impl Board {
             return true;
         }
         let soon = now + sight.lookahead;
-        let (truth, shown) = (mover.position_at(soon), trajectory.position_at(soon));
+        let truth = mover.position_at(soon);
+        let shown = trajectory.position_at(soon);
         let runs_out = !told.is_whole && trajectory.end() <= soon + PIECE_OVERLAP;
         runs_out || !truth.is_within(sight.tolerance.into(), shown) || truth.y.dist(shown.y) > sight.tolerance
     }

@@ -1,23 +1,15 @@
 //! Which units are near a spot.
 
+use crate::spot::Spot;
+
 /// The cells wrap round in both directions, so any world fits. Units that share a cell only by wrapping fail the
 /// distance check.
 const SIDE: i64 = 128;
-
-/// Whole units over the ground.
-pub(super) type Spot = [i32; 2];
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Entry {
     pub(super) spot: Spot,
     pub(super) slot: u32,
-}
-
-#[inline]
-pub(super) fn distance_squared(from: Spot, to: Spot) -> u64 {
-    // Coordinates are within a billion, so this fits.
-    let [x, z] = [0, 1].map(|axis| i64::from(from[axis]) - i64::from(to[axis]));
-    (x * x + z * z) as u64
 }
 
 #[derive(Debug, Clone, Default)]
@@ -80,7 +72,8 @@ impl Index {
             let first = (i64::from(middle) - reach) >> self.cell_bits;
             first..(((i64::from(middle) + reach) >> self.cell_bits) + 1).min(first + SIDE)
         };
-        let (radius, rows) = (i64::from(radius), cells(centre[1], radius.into()));
+        let radius = i64::from(radius);
+        let rows = cells(centre[1], radius);
         for row in rows.clone() {
             // The circle is narrower in the outer rows, unless it wraps round so that one row stands for many.
             let nearest = i64::from(centre[1]).clamp(row << self.cell_bits, (row + 1) << self.cell_bits);

@@ -22,20 +22,32 @@ pub struct Sight {
     pub tolerance: u32,
     /// How far ahead that is judged. Default 150 ms: a tick, and the way to the observer.
     pub lookahead: Duration,
+    /// A unit that is further than this above or below does not come into view, and goes out of it `margin` further on.
+    /// By default, height hides nothing.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub height: Option<u32>,
 }
 
 impl Default for Sight {
     fn default() -> Self {
-        let (period, lookahead) = (Duration::from_millis(250), Duration::from_millis(150));
-        Self { radius: 3000, margin: 300, period, tolerance: 30, lookahead }
+        Self {
+            radius: 3000,
+            margin: 300,
+            period: Duration::from_millis(250),
+            tolerance: 30,
+            lookahead: Duration::from_millis(150),
+            height: None,
+        }
     }
 }
 
 impl Sight {
     pub(crate) fn validate(&self) -> Result<(), MoveError> {
-        let (is_near, is_short) = (|distance| distance <= 1_000_000_000, |span| span <= Duration::from_secs(60));
+        let is_near = |distance| distance <= 1_000_000_000;
+        let is_short = |span| span <= Duration::from_secs(60);
         let checks = [
             ("radius", is_near(self.radius)),
+            ("height", self.height.is_none_or(is_near)),
             ("margin", is_near(self.margin)),
             ("tolerance", is_near(self.tolerance)),
             ("period", is_short(self.period)),

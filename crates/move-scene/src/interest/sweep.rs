@@ -2,54 +2,16 @@
 
 use std::num::NonZero;
 
-use move_core::{Context, Instant, prefetch};
+use move_core::{Context, Fixed, Instant, prefetch};
 
 use super::index::Entry;
-use super::observer::Part;
-use super::{Interest, Observer, Sight, Spot, distance_squared};
-use crate::client::Clients;
+use super::retain::keep_in_front;
+use super::sight::Sight;
+use super::state::Interest;
+use crate::clients::Clients;
+use crate::observer::{Observer, Part};
+use crate::spot::{Spot, distance_squared};
 use crate::units::Units;
-
-/// A set of slots that is emptied at no cost, by taking the next mark.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Marks {
-    by_slot: Vec<u8>,
-    mark: u8,
-}
-
-impl Marks {
-    pub(super) fn grow(&mut self, slots: usize) {
-        self.by_slot.resize(slots, 0);
-    }
-
-    /// A mark that no slot has.
-    fn fresh(&mut self) -> (&mut [u8], u8) {
-        if self.mark == u8::MAX {
-            self.by_slot.fill(0);
-            self.mark = 0;
-        }
-        self.mark += 1;
-        (&mut self.by_slot, self.mark)
-    }
-}
-
-/// `Vec::retain` with no branch on the answer, which here is anyone's guess.
-#[inline]
-pub(super) fn keep(list: &mut Vec<u32>, stays: impl FnMut(u32) -> bool) {
-    let count = keep_in_front(list, stays);
-    list.truncate(count);
-}
-
-#[inline]
-fn keep_in_front(list: &mut [u32], mut stays: impl FnMut(u32) -> bool) -> usize {
-    let mut count = 0;
-    for place in 0..list.len() {
-        let item = list[place];
-        list[count] = item;
-        count += usize::from(stays(item));
-    }
-    count
-}
 
 /// The places, last first, of those of up to 64 items for which `holds`. Testing them all first needs no branch.
 #[inline]
@@ -83,6 +45,25 @@ impl Circle {
     #[inline]
     fn holds(self, spot: Spot) -> bool {
         distance_squared(self.centre, spot) <= u64::from(self.radius).pow(2)
+    }
+}
+
+/// The heights that one client sees.
+#[derive(Clone, Copy)]
+struct Storey<'a> {
+    units: &'a Units,
+    now: Instant,
+    middle: Fixed,
+    height: u32,
+}
+
+impl<'a> Storey<'a> {
+    fn of(units: &'a Units, now: Instant, eye: usize, height: u32) -> Self {
+        Self { units, now, middle: units.position(eye, now).y, height }
+    }
+
+    fn holds(self, slot: u32, margin: u32) -> bool {
+        self.units.position(slot as usize, self.now).y.dist(self.middle) <= self.height + margin
     }
 }
 
@@ -134,13 +115,16 @@ impl Interest {
             ahead(1).into_iter().for_each(|client| prefetch(&client.observer.visible[..], 2048));
             let client_slot = self.turns[turn] as u32;
             let client = &mut clients.slots[client_slot as usize];
-            let centre = client.viewpoint().map(|unit| self.index.spots[unit.slot as usize]);
-            let (observer, start) = (&mut client.observer, self.lists.left.len());
+            let eye = client.viewpoint().map(|unit| unit.slot as usize);
+            let centre = eye.map(|slot| self.index.spots[slot]);
+            let observer = &mut client.observer;
+            let start = self.lists.left.len();
             self.lists.left.append(&mut observer.gone);
             if observer.next_sweep <= now {
-                (observer.next_sweep, observer.swept_from) =
-                    (self.sight.next_sweep(now, client_slot), centre.unwrap_or_default());
-                self.sweep(observer, client_slot, centre);
+                observer.next_sweep = self.sight.next_sweep(now, client_slot);
+                observer.swept_from = centre.unwrap_or_default();
+                let storey = self.sight.height.zip(eye).map(|(height, eye)| Storey::of(units, now, eye, height));
+                self.sweep(observer, client_slot, centre, storey);
             }
             observer.left = Part { start, end: self.lists.left.len() };
         }
@@ -157,10 +141,13 @@ impl Interest {
     }
 
     #[inline(never)]
-    fn sweep(&mut self, observer: &mut Observer, client: u32, centre: Option<Spot>) {
-        let (Sight { radius, margin, .. }, lists) = (self.sight, &mut self.lists);
-        let (first_left, first_entered) = (lists.left.len(), lists.entered.len());
-        let ((marks, mark), spots) = (self.marks.fresh(), &self.index.spots[..]);
+    fn sweep(&mut self, observer: &mut Observer, client: u32, centre: Option<Spot>, storey: Option<Storey<'_>>) {
+        let Sight { radius, margin, .. } = self.sight;
+        let lists = &mut self.lists;
+        let first_left = lists.left.len();
+        let first_entered = lists.entered.len();
+        let (marks, mark) = self.marks.fresh();
+        let spots = &self.index.spots[..];
         match centre {
             None => lists.left.append(&mut observer.visible),
             Some(centre) => {
@@ -177,7 +164,13 @@ impl Interest {
                     .search(centre, radius, |entries| find_newcomers(entries, circle, marks, mark, &mut lists.entered));
             }
         }
-        let (left, entered) = (&lists.left[first_left..], &lists.entered[first_entered..]);
+        if let Some(storey) = storey {
+            lists.left.extend(observer.visible.extract_if(.., |slot| !storey.holds(*slot, margin)));
+            let kept = keep_in_front(&mut lists.entered[first_entered..], |slot| storey.holds(slot, 0));
+            lists.entered.truncate(first_entered + kept);
+        }
+        let left = &lists.left[first_left..];
+        let entered = &lists.entered[first_entered..];
         left.iter().for_each(|&slot| marks[slot as usize] = 0);
         self.watchers.cross(client, left, false);
         self.watchers.cross(client, entered, true);

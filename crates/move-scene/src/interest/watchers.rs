@@ -4,6 +4,8 @@ use std::mem;
 
 use move_core::prefetch;
 
+use super::retain::keep;
+
 /// About as many crossings as take the time of one read from memory.
 const LEAD: usize = 16;
 
@@ -35,7 +37,7 @@ impl Log {
     #[inline(never)]
     fn cancel_pairs(&mut self, is_odd: &mut [bool]) {
         self.clients.iter().for_each(|&client| is_odd[client as usize] ^= true);
-        super::sweep::keep(&mut self.clients, |client| mem::take(&mut is_odd[client as usize]));
+        keep(&mut self.clients, |client| mem::take(&mut is_odd[client as usize]));
     }
 
     #[inline]

@@ -1,10 +1,21 @@
 //! What a scene does, by example.
 
 mod allocation;
+mod arena;
+mod chasing;
+mod fleeing;
+mod grounds;
+mod hits;
+mod packs;
+mod past;
+mod ranges;
 mod relations;
 mod sight;
 #[cfg(feature = "save")]
+mod stepping;
+#[cfg(feature = "save")]
 mod storage;
+mod zones;
 
 use std::time::Duration;
 

@@ -87,7 +87,7 @@ fn a_bad_save_is_refused_with_its_cause() {
         Scene::<Grid>::restore(&bytes).unwrap_err()
     };
     assert_eq!(error(|bytes| bytes[0] = 0), RestoreError::WrongKind { expected: "a saved scene" });
-    assert_eq!(error(|bytes| bytes[4] = 9), RestoreError::UnknownVersion { found: 9, newest: 1 });
+    assert_eq!(error(|bytes| bytes[4] = 9), RestoreError::UnknownVersion { found: 9, newest: 2 });
     assert_eq!([error(|bytes| bytes[99] ^= 1), error(|bytes| bytes.truncate(99))], [RestoreError::Damaged; 2]);
 }
 

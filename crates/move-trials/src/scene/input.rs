@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use move_core::{
-    Aim, Easing, FlightKind, Follow, Jump, JumpRequest, Leash, Mount, Move, Mover, Passage, Patrol, Point, Request,
-    Role, Special, SpecialsDuring, State, Terrain, UnitId, Verdict, Wander,
+    Aim, Charge, Easing, Flee, FlightKind, Follow, Jump, JumpRequest, Leash, Mount, Move, Mover, Panic, Passage,
+    Patrol, Point, Request, Role, Special, SpecialsDuring, State, Terrain, UnitId, Verdict, Wander,
 };
 use move_nav::{Cell, Grid, Surface};
 use move_scene::{ClientId, Command, Scene, SceneError, Unit};
 
+use super::ranges::Edit;
 use super::world::{self, spot};
 use crate::dice::Dice;
 
@@ -23,6 +24,7 @@ pub(crate) enum Input {
     Despawn(UnitId),
     /// Out of the scene, through a save, and in again under a new id.
     Transfer(UnitId),
+    Range(Edit),
     Connect,
     Disconnect(ClientId),
     Reconnect(ClientId),
@@ -56,6 +58,7 @@ impl Input {
                 let mover = Mover::restore(&scene.extract(unit)?.save()).expect("a real save opens");
                 return scene.adopt(mover, 0).map(Outcome::Added);
             }
+            Self::Range(ref edit) => edit.apply(scene)?,
             Self::Connect => drop(scene.connect()?),
             Self::Disconnect(client) => scene.disconnect(client)?,
             Self::Reconnect(client) => scene.reconnect(client)?,
@@ -119,7 +122,8 @@ pub(crate) fn role(dice: &mut Dice) -> Role {
 pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
     let point = |dice: &mut Dice| Point::from(spot(dice, scene.terrain()));
     let lasting = |dice: &mut Dice| Some(dice.span()).filter(|_| !dice.one_in(4));
-    match dice.below(36) {
+    match dice.below(42) {
+        36..=41 => fight_command(dice, scene),
         0..=3 => {
             let mut order = Move::along(dice.list(3, point)).with_gait(dice.gait_parts());
             [order.accelerate, order.brake, order.find_route, order.follow_ground] = dice.any();
@@ -148,7 +152,12 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
             special.into()
         }
         18 => Command::Teleport(point(dice)),
-        19 => Command::Face(dice.heading()),
+        19 => match dice.below(6) {
+            0..=2 => Command::Face(dice.heading()),
+            3 => move_core::Facing::Heading(dice.heading()).into(),
+            4 => move_core::Facing::Unit(unit(dice, scene)).into(),
+            _ => Command::StopFacing,
+        },
         20 => {
             let mut wander = Wander::new(point(dice), dice.amount(600), dice.any::<u8>().into());
             (wander.pause_min, wander.pause_max, wander.resume_after) = (dice.span(), dice.span(), lasting(dice));
@@ -164,6 +173,8 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
             let mut follow = Follow::behind(unit(dice, scene), dice.amount(300));
             (follow.chase, follow.replan_every) = (dice.any(), dice.span());
             follow.leash = dice.maybe(3, |dice| Leash::new(point(dice), dice.amount(1000)));
+            [follow.edge_to_edge, follow.spreads, follow.goes_near] = dice.any();
+            follow.keep_away = dice.maybe(4, |dice| dice.amount(200));
             follow.into()
         }
         24..=25 => Command::Hold(dice.hold(), Some(dice.span()).filter(|_| !dice.one_in(8))),
@@ -183,6 +194,20 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
             1 => Command::SetGaitSpeeds(world::table_id(dice)),
             _ => Command::SetSpecialsDuring(SpecialsDuring::NONE),
         },
+    }
+}
+
+fn fight_command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
+    let point = Point::from(spot(dice, scene.terrain()));
+    let other = unit(dice, scene);
+    match dice.below(8) {
+        0 | 1 => Follow::attack(other, dice.amount(200)).into(),
+        2 => Charge::at(other, dice.amount(200), dice.span()).into(),
+        3 => Flee::from(other, dice.amount(800)).into(),
+        4 => Flee::from(point, dice.amount(800)).into(),
+        5 => Panic::fear(point, dice.span()).with_seed(dice.any::<u8>().into()).into(),
+        6 => Panic::confusion(dice.amount(500), dice.span()).into(),
+        _ => Command::SetRadius(dice.amount(100)),
     }
 }
 

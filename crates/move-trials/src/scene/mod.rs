@@ -2,6 +2,7 @@
 
 pub(crate) mod input;
 pub(crate) mod players;
+mod ranges;
 mod watch;
 pub(crate) mod world;
 
@@ -13,6 +14,7 @@ use move_nav::Grid;
 use move_net::{RequestDecoder, encode_request};
 use move_scene::{ClientId, Digest, Keep, Replay, Scene, SceneError};
 use players::Players;
+use ranges::{Edit, Ledger};
 use watch::Watches;
 
 use crate::dice::Dice;
@@ -34,6 +36,7 @@ pub fn scene(bytes: &[u8]) {
 /// A state machine over a scene. After every step it checks that:
 /// - no unit is on blocked ground, or faster than its rules allow, unless the host arranged that;
 /// - every move ends once, and the events tell each unit's state;
+/// - the events tell who is in each zone and range, and those and the hit checks agree with the positions;
 /// - a twin has the same bits and events, though it is ticked differently, publishes nothing, is restored from saves,
 ///   and never hears of the inputs that were refused without a pull-back;
 /// - clients can decode their updates, and see the units that the scene says they do.
@@ -43,6 +46,7 @@ pub struct Model {
     twin: Scene<Grid>,
     players: Players,
     watches: Watches,
+    ledger: Ledger,
     start: Instant,
 }
 
@@ -64,7 +68,7 @@ impl Model {
         trace!("{:?} {:?}", scene.terrain(), scene.rules());
         let (twin, watches, start) = (scene.clone(), Watches::new(&scene), scene.now());
         scene.start_recording(Keep::All).expect("a grid can be written");
-        let mut model = Self { scene, twin, players: Players::default(), watches, start };
+        let mut model = Self { scene, twin, players: Players::default(), watches, ledger: Ledger::default(), start };
         model.publish();
         model
     }
@@ -95,7 +99,9 @@ impl Model {
             }
             match dice.below(32) {
                 0..=7 => self.wait(dice.span().min(WAIT_MAX)),
-                8..=23 => {
+                21..=22 => self.apply(&Input::Range(Edit::draw(dice, &self.scene))),
+                23 => ranges::check_hit(dice, &mut self.scene, &mut self.twin),
+                8..=20 => {
                     let client = input::client(dice, &self.scene);
                     self.hear_from(client, dice);
                 }
@@ -160,6 +166,10 @@ impl Model {
             assert_eq!(input.apply(&mut self.twin), outcome, "the twin answers alike");
         }
         self.compare(&events);
+        if let (Input::Range(edit), Ok(_)) = (input, outcome) {
+            self.ledger.take_edit(edit);
+        }
+        self.ledger.check(&self.scene, &events);
         if let Ok(outcome) = outcome {
             self.watches.take_input(&self.scene, input, outcome, &mut events);
             match *input {
@@ -178,8 +188,10 @@ impl Model {
             let wakes =
                 self.scene.units().flat_map(|unit| [Some(unit.next_wake()), unit.next_replan().map(|(_, at)| at)]);
             let next = wakes.flatten().min().unwrap_or(end);
-            self.scene.advance_to(next.min(end).min(self.scene.now() + span / 3 + Duration::from_micros(1)));
+            let next = next.min(end).min(self.scene.now() + span / 3 + Duration::from_micros(1));
+            self.scene.advance_to(self.ledger.next_border(&self.twin, self.scene.now(), next));
             let events: Vec<Event> = self.scene.drain_events().collect();
+            self.ledger.check(&self.scene, &events);
             self.watches.check(&self.scene, &events);
             all_events.extend(events);
             if self.scene.now() == end {

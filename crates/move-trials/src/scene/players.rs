@@ -1,7 +1,7 @@
 //! Real clients at the far end of the wire, whose requests arrive whenever the input says.
 
 use move_client::{Client, Settings};
-use move_core::{Instant, Jump, Notice, Request, Role, UpdateView};
+use move_core::{Instant, Jump, Notice, Request, Role, UnitId, UpdateView};
 use move_nav::Grid;
 use move_net::{decode_update, encode_update};
 use move_scene::{ClientId, Scene};
@@ -76,7 +76,7 @@ fn encode(view: &UpdateView<'_>) -> Vec<u8> {
 /// Something that a player does with mouse or stick.
 pub(crate) fn play(dice: &mut Dice, client: &mut Client<Grid>) {
     let (role, spot) = (input::role(dice), world::spot(dice, client.terrain()));
-    let choice = dice.below(12);
+    let choice = dice.below(15);
     let result = match choice {
         0..=2 => client.travel(role, spot),
         3..=4 => client.steer(role, Some(dice.heading()).filter(|_| !dice.one_in(6))),
@@ -85,6 +85,9 @@ pub(crate) fn play(dice: &mut Dice, client: &mut Client<Grid>) {
         7 => client.jump_to(role, Jump::new(spot, dice.span(), dice.signed(200))),
         8..=9 => client.set_gait(role, dice.gait_parts()),
         10 => client.face(role, dice.heading()),
+        12 => client.keep_facing(role, dice.heading()),
+        13 => client.keep_facing(role, UnitId::new(dice.below(3))),
+        14 => client.stop_facing(role),
         _ => client.pass_through(role, dice.signed(2)),
     };
     trace!("play {choice} as {role} at {spot:?}: {result:?}");

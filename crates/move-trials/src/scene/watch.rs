@@ -174,6 +174,9 @@ impl Watches {
                         | Command::Wander(_)
                         | Command::Patrol(_)
                         | Command::Follow(_)
+                        | Command::Charge(_)
+                        | Command::Flee(_)
+                        | Command::Panic(_)
                 );
                 watch.may_resume = match command {
                     Command::Wander(wander) => wander.resume_after.is_some(),

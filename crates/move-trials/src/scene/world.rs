@@ -153,7 +153,13 @@ pub(crate) fn grants(dice: &mut Dice) -> Grants {
     [grants.swim, grants.gallop, grants.sprint] = dice.any();
     [grants.any_attitude, grants.combat_required, grants.ramp_required] = [(); 3].map(|()| dice.one_in(4));
     grants.jump = dice.maybe(2, jump_limits);
+    grants.strafe = dice.maybe(2, strafe);
     grants
+}
+
+pub(crate) fn strafe(dice: &mut Dice) -> move_core::Strafe {
+    let [sideways, backwards] = [(); 2].map(|()| dice.pick(&[50, 75, 100, 30, 1]));
+    move_core::Strafe::new(sideways, backwards).expect("those are shares")
 }
 
 pub(crate) fn attributes(dice: &mut Dice) -> Attributes {

@@ -42,11 +42,11 @@ pub struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let grid = args.map_flags.load(args.map.as_deref())?;
+    let map = args.map_flags.load_any(args.map.as_deref())?;
     let mut swarm = args.link.swarm(args.server, args.bots, args.seconds);
     (swarm.scenes, swarm.token, swarm.seed) = (args.scenes, args.token.unwrap_or_default(), args.seed);
     swarm.has_antics = args.antics;
-    let tally = swarm.run(&grid, |_| ())?;
+    let tally = swarm.run_on(&map, |_| ())?;
     println!("{}", if args.json { serde_json::to_string(&tally)? } else { tally.to_string() });
     tally.check_connections()
 }

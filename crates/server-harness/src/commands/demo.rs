@@ -9,7 +9,7 @@ use crate::{demo, game, server};
 #[derive(Debug, clap::Args)]
 #[command(args_override_self = true)]
 pub struct Args {
-    /// A Moving AI .map or a Tiled .tmx [default: the built-in town].
+    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How many bots play. Half click and half steer. As many NPCs wander.
@@ -37,11 +37,11 @@ pub struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let grid = args.map_flags.load(args.map.as_deref())?;
+    let map = args.map_flags.load_any(args.map.as_deref())?;
     let game = game::Settings { seed: args.seed, npcs: args.bots, record: args.record, ..game::Settings::default() };
     let mut swarm = args.link.swarm(server::Settings::on_any_port().listen, args.bots, args.seconds);
     (swarm.seed, swarm.has_antics) = (args.seed, true);
-    let report = demo::run(&grid, &game, swarm, &args.picture)?;
+    let report = demo::run(&map, &game, swarm, &args.picture)?;
     println!("{}", if args.json { serde_json::to_string(&report)? } else { report.to_string() });
     report.tally.check_connections()
 }

@@ -5,6 +5,7 @@ mod decode;
 mod demo;
 mod map;
 mod playground;
+mod probe;
 mod replay;
 mod route;
 mod serve;
@@ -23,10 +24,12 @@ pub enum Command {
     Decode(decode::Args),
     /// Runs a server and its bots over loopback TCP, compares the two sides, and draws the paths.
     Demo(demo::Args),
-    /// Prints a map of either format as Moving AI text.
+    /// Prints a grid as Moving AI text, or a mesh in the compact form.
     Map(map::Args),
     /// Serves the playground: a page to play on in the browser, with NPCs and bots.
     Playground(playground::Args),
+    /// Answers questions about routes, legs and heights on a navigation mesh.
+    Probe(probe::Args),
     /// Plays a recording back to the bit, and explains its pull-backs.
     Replay(replay::Args),
     /// Finds shortest routes on a map, and prints a JSON line for each.
@@ -55,6 +58,7 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Map(args) => map::run(args),
             Self::Playground(args) => playground::run(args),
+            Self::Probe(args) => probe::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Route(args) => route::run(args),
             Self::Serve(args) => serve::run(*args),

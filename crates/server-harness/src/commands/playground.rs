@@ -6,16 +6,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use move_core::Point;
+use move_nav::AnyMap;
 
-use crate::maps::{LayerFlags, MapFlags};
-use crate::playground::Playground;
+use crate::maps::{LayerFlags, MapFlags, is_courtyard};
+use crate::playground::{Cast, Places, Playground};
 use crate::server::{Page, Server, Settings};
 use crate::signals;
 
 /// The built-in map as it is written, where trees differ from walls.
 const TOWN: &str = include_str!("../../assets/town.map");
-/// Between the town's east gate and the bridge.
-const TOWN_START: Point = Point::new(6650, 0, 3550);
+/// Between the town's east gate and the bridge, and in the woods beyond it.
+const TOWN_PLACES: Places = Places { start: Point::new(6650, 0, 3550), den: Point::new(9250, 0, 1650), door: None };
+/// South of the bridge, and on the east terrace.
+const COURTYARD_PLACES: Places =
+    Places { start: Point::new(2700, 0, 2600), den: Point::new(4500, 400, 1400), door: Some(2) };
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -28,7 +32,7 @@ pub struct Args {
     /// What a client must give to join. Any address beyond loopback needs one.
     #[arg(long, env = "SUREFOOT_TOKEN", hide_env_values = true)]
     token: Option<String>,
-    /// A Moving AI .map or a Tiled .tmx [default: the built-in town].
+    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Wandering units.
@@ -37,6 +41,9 @@ pub struct Args {
     /// Players that play by themselves.
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u16).range(..=1000))]
     bots: u16,
+    /// Wolves that attack players who come near their den.
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=1000))]
+    wolves: u16,
     /// Stop after this long.
     #[arg(long, value_name = "N")]
     seconds: Option<u32>,
@@ -47,17 +54,20 @@ pub struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = Settings::on_any_port();
     (settings.web, settings.token) = (Some(args.web), args.token);
-    let grid = MapFlags::from(args.layers).load(args.map.as_deref())?;
+    let map = MapFlags::from(args.layers).load_any(args.map.as_deref())?;
     let mut pages =
         read_pages(&args.page).with_context(|| format!("cannot read the page in {}", args.page.display()))?;
-    let (map, start) = match args.map {
-        Some(_) => (move_assets::format_map(&grid), None),
-        None => (TOWN.to_owned(), Some(TOWN_START)),
+    let (file, places) = match (&map, &args.map) {
+        (_, None) => (TOWN.into(), Some(TOWN_PLACES)),
+        (AnyMap::Grid(grid), _) => (move_assets::format_map(grid).into_bytes(), None),
+        (AnyMap::Mesh(mesh), Some(path)) => (mesh.to_bytes(), is_courtyard(path).then_some(COURTYARD_PLACES)),
+        _ => anyhow::bail!("the page cannot load this kind of map"),
     };
-    pages.push(Page::new("/world.map", map));
+    pages.push(Page::new("/world.map", file));
 
     let hint = if settings.token.is_some() { "#token=YOUR_TOKEN" } else { "" };
-    let server = Server::start(settings, vec![Box::new(Playground::new(grid, start, args.npcs, args.bots)?)], pages)?;
+    let cast = Cast { npcs: args.npcs, bots: args.bots, wolves: args.wolves };
+    let server = Server::start(settings, vec![Box::new(Playground::new(map, places, cast)?)], pages)?;
     let mut result = Ok(());
     server.run_until(async { result = announce_and_wait(&server, hint, args.seconds).await });
     server.stop().and(result)

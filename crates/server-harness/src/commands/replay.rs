@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::Context;
-use move_core::{EventKind, Instant, PullBack, Request};
-use move_nav::Grid;
-use move_scene::{ClientId, Digest, Replay, ReplayStep};
+use move_core::{EventKind, Instant, PullBack, Request, Terrain};
+use move_nav::{Grid, NavMesh};
+use move_scene::{ClientId, Digest, Replay, ReplayError, ReplayStep};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 /// The summary names this many of the players who were pulled back most.
@@ -25,6 +26,9 @@ pub struct Args {
     /// Print JSON lines: one for each pull-back explained, then the summary.
     #[arg(long)]
     json: bool,
+    /// Play on past a divergence, as a recording from a release whose results have since been corrected may need.
+    #[arg(long)]
+    keep_going: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -58,11 +62,31 @@ struct Tally {
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let name = args.file.display();
     let bytes = fs::read(&args.file).with_context(|| format!("cannot read {name}"))?;
-    let mut replay = Replay::<Grid>::open(&bytes).with_context(|| format!("cannot replay {name}"))?;
-    let (mut out, mut tallies) = (io::stdout().lock(), BTreeMap::<ClientId, Tally>::new());
+    match Replay::<Grid>::open(&bytes) {
+        Ok(replay) => play(&args, replay),
+        Err(error) => {
+            let on_mesh = Replay::<NavMesh>::open(&bytes).map_err(|_| error);
+            play(&args, on_mesh.with_context(|| format!("cannot replay {name}"))?)
+        }
+    }
+}
+
+fn play<T: Terrain + DeserializeOwned>(args: &Args, mut replay: Replay<'_, T>) -> anyhow::Result<()> {
+    let name = args.file.display();
+    let mut out = io::stdout().lock();
+    let mut tallies = BTreeMap::<ClientId, Tally>::new();
     let mut events = Digest::default();
+    let mut diverged_at = None;
 
     while let Some(step) = replay.next() {
+        if let Err(error @ ReplayError::Diverged { at, .. }) = step
+            && args.keep_going
+            && replay.keep_going()
+        {
+            tracing::warn!("{error}");
+            diverged_at = Some(at);
+            continue;
+        }
         let ReplayStep { request, events: happened, .. } = step.with_context(|| format!("cannot replay {name}"))?;
         for event in &happened {
             events.add_event(event);
@@ -80,7 +104,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         }
         if let Some((client, _)) = request {
             let tally = tallies.entry(client).or_default();
-            (tally.requests, tally.last_request_at) = (tally.requests + 1, Some(replay.scene().now()));
+            tally.requests += 1;
+            tally.last_request_at = Some(replay.scene().now());
         }
     }
 
@@ -89,18 +114,24 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     }
     let mut digest = events;
     digest.add_scene(replay.scene());
-    let (end, entries, cut_bytes, digest) =
-        (replay.scene().now(), replay.entries(), replay.bytes_left(), digest.value());
+    let digest = digest.value();
+    let end = replay.scene().now();
+    let entries = replay.entries();
+    let cut_bytes = replay.bytes_left();
     let requests: u64 = tallies.values().map(|tally| tally.requests).sum();
     let pull_backs: u64 = tallies.values().map(|tally| tally.pull_backs).sum();
     if args.json {
-        let summary = json!({
+        let mut summary = json!({
             "entries": entries, "end_ms": millis(end), "cut_bytes": cut_bytes, "digest": format!("{digest:016x}"),
             "players": tallies.len(), "requests": requests, "pull_backs": pull_backs,
         });
+        if let Some(at) = diverged_at {
+            summary["diverged_ms"] = millis(at).into();
+        }
         return Ok(writeln!(out, "{summary}")?);
     }
-    writeln!(out, "{entries} entries replay with no divergence, up to {end}; digest {digest:016x}")?;
+    let divergence = diverged_at.map_or("no divergence".to_owned(), |at| format!("a divergence at {at}"));
+    writeln!(out, "{entries} entries replay with {divergence}, up to {end}; digest {digest:016x}")?;
     if cut_bytes > 0 {
         writeln!(out, "the file is cut short: its last {cut_bytes} bytes are part of an entry")?;
     }

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use move_assets::Problem;
-use move_core::{Passage, Point, Terrain};
-use move_nav::{Cell, Grid};
+use move_core::{Passage, Point, Step, Terrain, Trip};
+use move_nav::{AnyMap, Cell, Grid};
 use serde_json::{Value, json};
 
 use crate::maps::MapFlags;
 
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("problems").required(true).args(["scen", "from"]))]
+#[command(group = clap::ArgGroup::new("problems").required(true).args(["scen", "from", "from_point"]))]
 pub struct Args {
-    /// A Moving AI .map or Tiled .tmx file. Without one, the built-in town.
+    /// A Moving AI .map, a Tiled .tmx or a navigation mesh. Without one, the built-in town.
     map: Option<PathBuf>,
     /// A Moving AI .scen file of problems.
     #[arg(long, value_name = "FILE")]
@@ -25,6 +25,12 @@ pub struct Args {
     /// The cell at which it ends.
     #[arg(long, value_name = "COLUMN,ROW", value_parser = parse_cell, conflicts_with = "scen", allow_hyphen_values = true)]
     to: Option<Cell>,
+    /// The point in world units at which a single route starts, on a grid or a mesh.
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, requires = "to_point", allow_hyphen_values = true)]
+    from_point: Option<Point>,
+    /// The point at which it ends.
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, requires = "from_point", allow_hyphen_values = true)]
+    to_point: Option<Point>,
     /// The ground that routes may cross.
     #[arg(long, value_enum, default_value = "land")]
     passage: PassageName,
@@ -48,8 +54,14 @@ fn parse_cell(text: &str) -> anyhow::Result<Cell> {
     cell.map(|(column, row)| Cell::new(column, row)).context("expected a cell's column and row from 0, such as 12,40")
 }
 
+fn parse_point(text: &str) -> anyhow::Result<Point> {
+    let numbers: Option<Vec<i32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let point = numbers.and_then(|numbers| <[i32; 3]>::try_from(numbers).ok()).map(Point::from);
+    point.context("expected three whole numbers, such as 1200,0,-450")
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let grid = args.flags.load(args.map.as_deref())?.with_search_limit(args.search_limit);
+    let map = args.flags.load_any(args.map.as_deref())?;
     let passage = match args.passage {
         PassageName::Land => Passage::Land,
         PassageName::Water => Passage::Water,
@@ -59,6 +71,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut print = |answer: anyhow::Result<Value>| {
         writeln!(out, "{}", answer.unwrap_or_else(|error| json!({ "error": error.to_string() })))
     };
+    if let (Some(from), Some(to)) = (args.from_point, args.to_point) {
+        let map = match map {
+            AnyMap::Grid(grid) => grid.with_search_limit(args.search_limit).into(),
+            AnyMap::Mesh(mesh) => mesh.with_search_limit(args.search_limit).into(),
+            other => other,
+        };
+        print(plan(&map, Trip::new(from, to, passage)))?;
+        return Ok(out.flush()?);
+    }
+    let AnyMap::Grid(grid) = map else { anyhow::bail!("a mesh has no cells, so give --from-point and --to-point") };
+    let grid = grid.with_search_limit(args.search_limit);
     if let (Some(from), Some(to)) = (args.from, args.to) {
         print(route(&grid, from, to, passage))?;
     }
@@ -68,6 +91,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         }
     }
     Ok(out.flush()?)
+}
+
+fn plan(map: &AnyMap, trip: Trip) -> anyhow::Result<Value> {
+    let steps = map.plan(&trip)?;
+    let path: Vec<_> = [trip.from].into_iter().chain(steps.iter().map(|step| step.end())).map(Point::round).collect();
+    let links: Vec<_> = (0..steps.len()).filter(|&leg| matches!(steps[leg], Step::Cross(_))).collect();
+    Ok(json!({ "path": path, "link_legs": links }))
 }
 
 fn solve(grid: &Grid, problem: Problem, passage: Passage) -> anyhow::Result<Value> {

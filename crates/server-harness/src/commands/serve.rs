@@ -31,7 +31,7 @@ pub struct Args {
     /// The time between ticks [default: 50].
     #[arg(long, value_name = "MS")]
     tick_ms: Option<u32>,
-    /// A Moving AI .map or a Tiled .tmx [default: the built-in town].
+    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How many scenes of the map to run, each on its own thread [default: 1].
@@ -88,8 +88,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     game.record = args.record.or(game.record);
     server.validate()?;
 
-    let grid = args.map_flags.load(game.map.as_deref())?;
-    let server = Server::start(server, game::worlds(&grid, &game, |_| ())?, Vec::new())?;
+    let map = args.map_flags.load_any(game.map.as_deref())?;
+    let server = Server::start(server, game::worlds_on(&map, &game, |_| ())?, Vec::new())?;
     let mut result = Ok(());
     server.run_until(async { result = announce_and_wait(&server, args.seconds).await });
     tracing::info!("stopping");

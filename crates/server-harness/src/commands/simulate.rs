@@ -13,7 +13,7 @@ use crate::sim::{self, Cheat, LinkModel, LinkTrace, Report, Simulation};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A Moving AI `.map` or a Tiled `.tmx` [default: the built-in town].
+    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How the server judges.
@@ -76,7 +76,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let delay = millis(args.delay_ms.unwrap_or(if has_trace { 30 } else { 75 }));
     let jitter = millis(args.jitter_ms.unwrap_or(if has_trace || args.delay_ms.is_some() { 0 } else { 25 }));
     let report = Simulation {
-        grid: args.map_flags.load(args.map.as_deref())?,
+        map: args.map_flags.load_any(args.map.as_deref())?,
         rules: Rules::preset(&args.preset).context("there is no such preset")?,
         bots: args.bots,
         duration: Duration::try_from_secs_f64(args.minutes * 60.0).context("--minutes")?,

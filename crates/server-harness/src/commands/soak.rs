@@ -28,7 +28,7 @@ const SPARE_SECONDS: u32 = 90;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A Moving AI .map or a Tiled .tmx [default: the built-in town].
+    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How many honest bots play.
@@ -73,7 +73,7 @@ impl Drop for ServerProcess {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let grid = args.map_flags.load(args.map.as_deref())?;
+    let map = args.map_flags.load_any(args.map.as_deref())?;
     let (_server, listen, metrics) = start_server(&args)?;
     let stop = &AtomicBool::new(false);
     let (tally, samples, rogue_connections) = thread::scope(|scope| {
@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         let mut swarm = args.link.swarm(listen, args.bots, args.seconds);
         // The server is what is under test, and the bots share its machine.
         swarm.tracks_others = false;
-        let tally = swarm.run(&grid, |_| ());
+        let tally = swarm.run_on(&map, |_| ());
         stop.store(true, Ordering::Relaxed);
         let panicked = |_| anyhow!("a thread panicked");
         let connections = rogues.into_iter().map(|rogue| rogue.join().map_err(panicked)?).sum::<anyhow::Result<u64>>();

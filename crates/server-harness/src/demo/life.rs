@@ -5,13 +5,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use move_core::{Attitude, Event, EventKind, Mode, Role, UnitId};
-use move_nav::Grid;
+use move_nav::AnyMap;
 use move_scene::{ClientId, Scene};
 use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::referee::Referee;
-use crate::game::Plugin;
+use crate::game::Addon;
 use crate::play::{Director, Effect, Tag};
 
 /// One bot in this many has a pet.
@@ -51,7 +51,7 @@ impl Life {
         Self { director: director.with_effects(EFFECTS), heroes: BTreeSet::new(), referee, doings }
     }
 
-    fn count(&self, scene: &Scene<Grid>, events: &[Event]) {
+    fn count(&self, scene: &Scene<AnyMap>, events: &[Event]) {
         let mut doings = self.doings.lock();
         for event in events {
             let is_pet = || scene.unit(event.unit).is_some_and(|unit| unit.tag() == Tag::Pet as u32);
@@ -70,8 +70,8 @@ impl Life {
     }
 }
 
-impl Plugin for Life {
-    fn tick(&mut self, scene: &mut Scene<Grid>, events: &[Event], outgoing: &mut Vec<(ClientId, Vec<u8>)>) {
+impl Addon<AnyMap> for Life {
+    fn tick(&mut self, scene: &mut Scene<AnyMap>, events: &[Event], outgoing: &mut Vec<(ClientId, Vec<u8>)>) {
         self.referee.tick(scene, events, outgoing);
         self.count(scene, events);
         let heroes = scene.clients().filter_map(|client| scene.controlled(client, Role::Hero));

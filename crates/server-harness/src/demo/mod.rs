@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use move_nav::Grid;
+use move_nav::AnyMap;
 use serde::Serialize;
 
 use crate::game;
@@ -34,20 +34,20 @@ pub(crate) struct Report {
 }
 
 /// The bots play on a server of their own, whatever address `swarm` has.
-pub(crate) fn run(grid: &Grid, game: &game::Settings, mut swarm: Swarm, picture: &Path) -> anyhow::Result<Report> {
+pub(crate) fn run(map: &AnyMap, game: &game::Settings, mut swarm: Swarm, picture: &Path) -> anyhow::Result<Report> {
     // First, so that a bad path is found before the run and not after it.
-    picture::draw(picture, grid, [].into_iter())?;
+    picture::draw(picture, map, [].into_iter())?;
     let (referee, mut settings) = (Referee::default(), server::Settings::on_any_port());
     settings.limits.connections = swarm.bots;
-    let (director, doings) = (Director::new(grid, !game.seed)?, Arc::default());
+    let (director, doings) = (Director::new(map, !game.seed)?, Arc::default());
     let life = |_| Life::new(director.clone(), referee.clone(), Arc::clone(&doings));
-    let server = Server::start(settings, game::worlds(grid, game, life)?, Vec::new())?;
+    let server = Server::start(settings, game::worlds_on(map, game, life)?, Vec::new())?;
     swarm.server = server.addresses().listen;
-    let tally = swarm.run(grid, |note| referee.hand_in(note, server.epoch()))?;
+    let tally = swarm.run_on(map, |note| referee.hand_in(note, server.epoch()))?;
     server.stop()?;
 
     let (findings, doings) = (referee.findings.lock(), *doings.lock());
-    picture::draw(picture, grid, findings.walkers.values())?;
+    picture::draw(picture, map, findings.walkers.values())?;
     Ok(Report {
         arrivals_confirmed: findings.arrivals_confirmed,
         arrival_gap_max: findings.arrival_gap_max.to_num(),

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::{self, Duration};
 
 use move_core::{Event, EventKind, Fixed, Instant, Mode, Point, StopReason, UnitId};
-use move_nav::Grid;
+use move_nav::AnyMap;
 use move_scene::{ClientId, Scene};
 use parking_lot::Mutex;
 
-use crate::game::Plugin;
+use crate::game::Addon;
 use crate::play::Style;
 use crate::swarm::{Note, NoteKind};
 
@@ -145,8 +145,8 @@ impl Referee {
     }
 }
 
-impl Plugin for Referee {
-    fn tick(&mut self, scene: &mut Scene<Grid>, events: &[Event], _: &mut Vec<(ClientId, Vec<u8>)>) {
+impl Addon<AnyMap> for Referee {
+    fn tick(&mut self, scene: &mut Scene<AnyMap>, events: &[Event], _: &mut Vec<(ClientId, Vec<u8>)>) {
         let due: Vec<_> = self.notes.lock().extract_if(.., |(at, _)| *at <= scene.now()).collect();
         let mut findings = self.findings.lock();
         for (at, note) in due {
@@ -167,7 +167,8 @@ mod tests {
 
     #[test]
     fn a_bot_that_disagrees_with_the_server_shows_in_both_figures() {
-        let (mut scene, mut referee) = (Scene::new(Grid::new(20, 20).unwrap(), Rules::default()), Referee::default());
+        let (mut scene, mut referee) =
+            (Scene::new(move_nav::Grid::new(20, 20).unwrap().into(), Rules::default()), Referee::default());
         let unit = scene.spawn(Unit::at([100, 0, 100]).with_speed(600)).unwrap();
         scene.command(unit, Move::to([700, 0, 100])).unwrap();
         let epoch = time::Instant::now();

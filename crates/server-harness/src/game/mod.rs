@@ -1,4 +1,4 @@
-//! The game that `serve` runs: a hero for each player and some wandering units, on a grid.
+//! The game that `serve` runs: a hero for each player and some wandering units.
 
 mod recorder;
 mod settings;
@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use std::{mem, str};
 
 use anyhow::Context;
-use move_core::{Event, EventKind, Grants, Instant, MoveError, Mover, RefusalCode, Request, Role};
-use move_nav::Grid;
+use move_core::{Event, EventKind, Grants, Instant, MoveError, Mover, RefusalCode, Request, Role, Terrain};
+use move_nav::{AnyMap, Grid};
 use move_scene::{ClientId, Keep, Scene, SceneError, Sight};
+use serde::Serialize;
 
 use crate::play::{Director, Tag};
 use crate::server::{PlayerId, Post, World};
@@ -31,6 +32,33 @@ pub trait Plugin: Send {
 /// Adds nothing.
 impl Plugin for () {}
 
+/// A [`Plugin`] for any terrain.
+pub(crate) trait Addon<T>: Send + 'static {
+    fn game_message(&mut self, _scene: &mut Scene<T>, _from: ClientId, _bytes: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn tick(&mut self, _scene: &mut Scene<T>, _events: &[Event], _outgoing: &mut Vec<(ClientId, Vec<u8>)>) {}
+}
+
+impl Addon<AnyMap> for () {}
+
+impl<P: Plugin + 'static> Addon<Grid> for P {
+    fn game_message(&mut self, scene: &mut Scene<Grid>, from: ClientId, bytes: &[u8]) -> Option<Vec<u8>> {
+        Plugin::game_message(self, scene, from, bytes)
+    }
+
+    fn tick(&mut self, scene: &mut Scene<Grid>, events: &[Event], outgoing: &mut Vec<(ClientId, Vec<u8>)>) {
+        Plugin::tick(self, scene, events, outgoing);
+    }
+}
+
+/// What the game can be played on.
+pub(crate) trait Map: Terrain + Clone + Into<AnyMap> + Serialize + Send + 'static {}
+
+impl Map for Grid {}
+impl Map for AnyMap {}
+
 /// A world for each scene of `settings`, each with the plugin that `plugin` makes from its number.
 ///
 /// A player who sends the game message `scene N` is handed to that scene in mid-move. Other game messages go to the plugin.
@@ -40,14 +68,22 @@ impl Plugin for () {}
 pub fn worlds<P: Plugin + 'static>(
     grid: &Grid,
     settings: &Settings,
+    plugin: impl FnMut(u32) -> P,
+) -> anyhow::Result<Vec<Box<dyn World>>> {
+    worlds_on(grid, settings, plugin)
+}
+
+pub(crate) fn worlds_on<T: Map, P: Addon<T>>(
+    map: &T,
+    settings: &Settings,
     mut plugin: impl FnMut(u32) -> P,
 ) -> anyhow::Result<Vec<Box<dyn World>>> {
     settings.validate()?;
-    (0..settings.scenes).map(|number| Ok(Box::new(Game::new(grid, settings, number, plugin(number))?) as _)).collect()
+    (0..settings.scenes).map(|number| Ok(Box::new(Game::new(map, settings, number, plugin(number))?) as _)).collect()
 }
 
-struct Game<P> {
-    scene: Scene<Grid>,
+struct Game<T: Map, P> {
+    scene: Scene<T>,
     plugin: P,
     number: u32,
     settings: Settings,
@@ -62,14 +98,14 @@ struct Game<P> {
     recorder: Option<Recorder>,
 }
 
-impl<P> Game<P> {
-    fn new(grid: &Grid, settings: &Settings, number: u32, plugin: P) -> anyhow::Result<Self> {
+impl<T: Map, P> Game<T, P> {
+    fn new(map: &T, settings: &Settings, number: u32, plugin: P) -> anyhow::Result<Self> {
         let mut game = Self {
-            scene: Director::scene(grid.clone(), settings.rules()?),
+            scene: Director::scene(map.clone(), settings.rules()?),
             plugin,
             number,
             settings: settings.clone(),
-            director: Director::new(grid, settings.seed.wrapping_add(number.into()))?,
+            director: Director::new(map, settings.seed.wrapping_add(number.into()))?,
             clients: HashMap::new(),
             players: HashMap::new(),
             departures: Vec::new(),
@@ -111,7 +147,7 @@ impl<P> Game<P> {
     }
 }
 
-impl<P: Plugin> World for Game<P> {
+impl<T: Map, P: Addon<T>> World for Game<T, P> {
     fn start(&mut self) -> anyhow::Result<()> {
         if let Some(path) = self.record_path() {
             self.recorder = Some(Recorder::create(&path)?);
@@ -212,7 +248,7 @@ impl<P: Plugin> World for Game<P> {
     }
 }
 
-impl<P> Drop for Game<P> {
+impl<T: Map, P> Drop for Game<T, P> {
     fn drop(&mut self) {
         if let Some(recorder) = self.recorder.take() {
             recorder.finish(self.scene.stop_recording());

@@ -11,7 +11,7 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// A `.map` or `.tmx` file. Default: the built-in town. Only `serve` loads it: others bring their own grid.
+    /// A `.map`, a `.tmx` or a navigation mesh. Default: the built-in town. Only `serve` loads it: others bring their own grid.
     pub(crate) map: Option<PathBuf>,
     /// How many scenes there are of that map, each on its own thread. Default 1.
     pub scenes: u32,

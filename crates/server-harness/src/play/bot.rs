@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use move_client::{Client, ClientEvent, Settings};
+use move_client::{Client, ClientEvent, Session, SessionError, SessionEvent, Settings};
 use move_core::{Attitude, Cause, Instant, Passage, Point, Role, State};
-use move_nav::Grid;
-use move_net::{ClientMessage, ServerMessage};
+use move_nav::AnyMap;
+use move_net::{ClientMessage, Join, ServerMessage};
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
-use super::{FrameRate, Habits, Input, Style, millis_in, random};
-
-const PING_EVERY: Duration = Duration::from_secs(2);
+use super::chance::{millis_in, random};
+use super::habits::{FrameRate, Habits, Input, Style};
 
 /// What a bot has done and heard so far.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -31,28 +30,29 @@ pub struct BotCounts {
 /// A player with no I/O. Give it the server's messages and a frame now and then, and send what it has to say.
 #[derive(Debug)]
 pub struct Bot {
-    client: Client<Grid>,
+    session: Session<AnyMap>,
+    /// Until it joins, it is wired straight to a scene, which wants only its requests.
+    has_connection: bool,
     style: Style,
     habits: Habits,
     frames: FrameRate,
     /// For jumps and changes of gait: a generator, and when the next is due.
     antics: Option<(Pcg64Mcg, Instant)>,
-    next_ping: Instant,
     counts: BotCounts,
     arrival: Option<Point>,
 }
 
 impl Bot {
     /// Bot number `index` of a seed. Even ones click and odd ones steer. With `has_antics` it also jumps and changes gait.
-    pub fn new(grid: Grid, seed: u64, index: u64, has_antics: bool) -> Self {
+    pub fn new(map: impl Into<AnyMap>, seed: u64, index: u64, has_antics: bool) -> Self {
         let style = Style::of(index);
         Self {
-            client: Client::new(grid, Settings::default()),
+            session: Session::new(Client::new(map.into(), Settings::default())),
+            has_connection: false,
             style,
             habits: Habits::new(style, random(seed, index << 8)),
             frames: FrameRate::new(random(seed, index << 8 | 1)),
             antics: has_antics.then(|| (random(seed, index << 8 | 2), Instant::ZERO)),
-            next_ping: Instant::MAX,
             counts: BotCounts::default(),
             arrival: None,
         }
@@ -63,41 +63,49 @@ impl Bot {
         self.frames.next_frame()
     }
 
+    /// Starts on a new connection, as [`Session::join`] does.
+    pub fn join(&mut self, join: Join) -> Result<(), SessionError> {
+        self.has_connection = true;
+        self.session.join(join)
+    }
+
+    /// Says goodbye.
+    pub fn leave(&mut self) {
+        self.session.leave();
+    }
+
+    /// Takes the next message off the front of a connection's bytes, and does not act on it yet.
+    pub fn read_message(&mut self, bytes: &mut &[u8]) -> Result<Option<ServerMessage>, SessionError> {
+        self.session.read_message(bytes)
+    }
+
     /// Takes a message that has come by `now` on its own clock.
     pub fn receive(&mut self, now: Instant, message: &ServerMessage) {
-        self.client.advance_to(now);
-        match message {
-            ServerMessage::Welcome(_) => {
-                self.client.reconnect();
-                self.next_ping = now;
-            }
-            ServerMessage::Update(update) => self.client.handle_update(update),
-            ServerMessage::Pong(pong) => self.client.handle_round_trip(now.since(pong.sent)),
-            _ => {}
-        }
+        self.session.advance_to(now);
+        self.session.handle_message(message);
     }
 
     /// Plays one frame.
     pub fn frame(&mut self, now: Instant) {
-        self.client.advance_to(now);
-        if let Some(at) = self.client.predicted_position(Role::Hero, now) {
+        self.session.advance_to(now);
+        if let Some(at) = self.client().predicted_position(Role::Hero, now) {
             self.play(now, at);
         }
-        while let Some(event) = self.client.poll_event() {
+        while let Some(event) = self.session.poll_event() {
             match event {
-                ClientEvent::Arrived(_, _) => {
+                SessionEvent::Client(ClientEvent::Arrived(_, _)) => {
                     self.counts.arrivals += 1;
-                    self.arrival = self.client.predicted_position(Role::Hero, now);
+                    self.arrival = self.client().predicted_position(Role::Hero, now);
                 }
-                ClientEvent::Refused(..) => self.counts.refusals += 1,
-                ClientEvent::Corrected(_, Cause::PullBack) => self.counts.pull_backs += 1,
+                SessionEvent::Client(ClientEvent::Refused(..)) => self.counts.refusals += 1,
+                SessionEvent::Client(ClientEvent::Corrected(_, Cause::PullBack)) => self.counts.pull_backs += 1,
                 _ => {}
             }
         }
     }
 
     fn play(&mut self, now: Instant, at: Point) {
-        let client = &mut self.client;
+        let client = self.session.client_mut();
         let may_swim = client
             .status(Role::Hero)
             .is_some_and(|status| status.gaits.iter().any(|pace| pace.gait.attitude == Attitude::Swim));
@@ -129,15 +137,13 @@ impl Bot {
 
     /// The next message to send.
     pub fn poll_message(&mut self) -> Option<ClientMessage> {
-        if let Some(request) = self.client.poll_request() {
-            self.counts.requests += 1;
-            return Some(ClientMessage::Request(request.into()));
-        }
-        let now = self.client.now();
-        (self.next_ping <= now).then(|| {
-            self.next_ping = now + PING_EVERY;
-            ClientMessage::Ping(now)
-        })
+        let message = if self.has_connection {
+            self.session.poll_message()?
+        } else {
+            self.session.client_mut().poll_request()?.into()
+        };
+        self.counts.requests += u64::from(matches!(message, ClientMessage::Request(_)));
+        Some(message)
     }
 
     /// Where its prediction was in the frame of its last arrival, if that has not been taken yet.
@@ -156,7 +162,7 @@ impl Bot {
     }
 
     /// Its client, to ask where things are.
-    pub fn client(&self) -> &Client<Grid> {
-        &self.client
+    pub fn client(&self) -> &Client<AnyMap> {
+        self.session.client()
     }
 }

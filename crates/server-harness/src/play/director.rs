@@ -6,15 +6,16 @@ use std::time::Duration;
 use anyhow::Context;
 use move_core::{
     Attributes, Follow, Grants, Heading, Hold, Instant, Mount, Passage, Point, Role, Rules, Special, SpeedTable, State,
-    UnitId, Wander,
+    Terrain, UnitId, Wander,
 };
-use move_nav::{Grid, Surface};
+use move_nav::AnyMap;
 use move_scene::{ClientId, Command, Scene, SceneError, Unit};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::{millis_in, random, spot_near};
+use super::chance::{millis_in, random};
+use super::spots::{are_joined, cell_size, land_spots, spot_near};
 
 /// Ids in the example speed table.
 const GAITS: u32 = 1;
@@ -74,7 +75,8 @@ impl Effect {
 #[derive(Debug, Clone)]
 pub struct Director {
     random: Pcg64Mcg,
-    /// Centres of cells in the largest stretch of land.
+    map: AnyMap,
+    /// Centres of cells or polygons in the largest stretch of land.
     spots: Vec<Point>,
     /// When, to whom, and whether it is the end of a ride.
     agenda: BTreeSet<(Instant, UnitId, bool)>,
@@ -82,26 +84,23 @@ pub struct Director {
 }
 
 impl Director {
-    /// A player's speed: 600, reached in a quarter of a second.
-    pub const RUNNER: Attributes = Attributes::from_speed(600).with_ramps(2400, 3600);
+    /// A player's speed: 600, reached in a quarter of a second. No slows take it below 60.
+    pub const RUNNER: Attributes = Attributes::from_speed(600).with_ramps(2400, 3600).with_floor(60);
 
     /// A director for a map.
     ///
     /// # Errors
     /// If the map has no ground.
-    pub fn new(grid: &Grid, seed: u64) -> anyhow::Result<Self> {
+    pub fn new(map: &(impl Clone + Into<AnyMap>), seed: u64) -> anyhow::Result<Self> {
+        let map: AnyMap = map.clone().into();
         let mut random = random(seed, u64::MAX);
-        let ground: Vec<_> = grid
-            .cells()
-            .filter(|&(_, surface)| surface == Surface::Ground)
-            .map(|(cell, _)| grid.centre(cell))
-            .collect();
+        let ground = land_spots(&map);
         let samples: Vec<_> = (0..64).filter_map(|_| ground.choose(&mut random).copied()).collect();
         let company =
-            |&&spot: &&Point| samples.iter().filter(|&&other| grid.is_reachable(spot, other, Passage::Land)).count();
+            |&&spot: &&Point| samples.iter().filter(|&&other| are_joined(&map, spot, other, Passage::Land)).count();
         let home = *samples.iter().max_by_key(company).context("the map has no ground to stand on")?;
-        let spots = ground.into_iter().filter(|&spot| grid.is_reachable(home, spot, Passage::Land)).collect();
-        Ok(Self { random, spots, agenda: BTreeSet::new(), effects: Effect::MIX })
+        let spots = ground.into_iter().filter(|&spot| are_joined(&map, home, spot, Passage::Land)).collect();
+        Ok(Self { random, map, spots, agenda: BTreeSet::new(), effects: Effect::MIX })
     }
 
     /// Draws from these instead of [`Effect::MIX`]. There must be at least one.
@@ -117,8 +116,8 @@ impl Director {
     }
 
     /// An empty scene with that table.
-    pub fn scene(grid: Grid, rules: Rules) -> Scene<Grid> {
-        let mut scene = Scene::new(grid, rules);
+    pub fn scene<T: Terrain>(map: T, rules: Rules) -> Scene<T> {
+        let mut scene = Scene::new(map, rules);
         scene.set_speed_table(Self::speed_table()).expect("no unit needs any id yet");
         scene
     }
@@ -132,12 +131,12 @@ impl Director {
     ///
     /// # Errors
     /// If the scene is full.
-    pub fn add_npcs(&mut self, scene: &mut Scene<Grid>, count: usize) -> Result<(), SceneError> {
+    pub fn add_npcs(&mut self, scene: &mut Scene<impl Terrain>, count: usize) -> Result<(), SceneError> {
         for _ in 0..count {
             let home = self.spot();
             let npc = scene.spawn(Unit::at(home).with_speed(250).with_tag(Tag::Npc as u32))?;
             scene.command(npc, Command::SetGait { parts: State::Walk.into(), accelerate: true })?;
-            scene.command(npc, Wander::new(home, 8 * scene.terrain().cell_size(), self.random.random()))?;
+            scene.command(npc, Wander::new(home, 8 * cell_size(&self.map), self.random.random()))?;
         }
         Ok(())
     }
@@ -148,7 +147,7 @@ impl Director {
     /// If the scene is full or the client is unknown.
     pub fn add_hero(
         &mut self,
-        scene: &mut Scene<Grid>,
+        scene: &mut Scene<impl Terrain>,
         client: ClientId,
         at: Point,
         grants: Grants,
@@ -163,9 +162,9 @@ impl Director {
     ///
     /// # Errors
     /// If the scene is full or the owner is unknown.
-    pub fn add_pet(&mut self, scene: &mut Scene<Grid>, owner: UnitId) -> Result<UnitId, SceneError> {
+    pub fn add_pet(&mut self, scene: &mut Scene<impl Terrain>, owner: UnitId) -> Result<UnitId, SceneError> {
         let at = scene.unit(owner).ok_or(SceneError::UnknownUnit(owner))?.position();
-        let attributes = Attributes::from_speed(950).with_ramps(3600, 3600);
+        let attributes = Attributes::from_speed(950).with_ramps(3600, 3600).with_floor(95);
         let pet = scene
             .spawn(Unit::at(at).with_attributes(attributes).with_grants(Grants::athlete()).with_tag(Tag::Pet as u32))?;
         scene.command(pet, Follow::behind(owner, 150))?;
@@ -178,7 +177,7 @@ impl Director {
     }
 
     /// Applies the effects that are due, and returns them. Call it before each advance.
-    pub fn tick(&mut self, scene: &mut Scene<Grid>) -> Vec<(UnitId, Effect)> {
+    pub fn tick(&mut self, scene: &mut Scene<impl Terrain>) -> Vec<(UnitId, Effect)> {
         let mut applied = Vec::new();
         while let Some((_, unit, ends_ride)) = self.agenda.first().copied().filter(|&(due, ..)| due <= scene.now()) {
             self.agenda.pop_first();
@@ -205,7 +204,7 @@ impl Director {
     ///
     /// # Errors
     /// If the unit is unknown or refuses.
-    pub fn apply(&mut self, scene: &mut Scene<Grid>, unit: UnitId, effect: Effect) -> Result<(), SceneError> {
+    pub fn apply(&mut self, scene: &mut Scene<impl Terrain>, unit: UnitId, effect: Effect) -> Result<(), SceneError> {
         let at = scene.unit(unit).ok_or(SceneError::UnknownUnit(unit))?.position();
         let timed =
             |id: u32, seconds| Command::AddEffect { key: id.into(), id, lasting: Some(Duration::from_secs(seconds)) };
@@ -218,7 +217,7 @@ impl Director {
                 Special::knockback(source, 300, Duration::from_millis(300)).into()
             }
             Effect::Teleport => Command::Teleport(
-                spot_near(scene.terrain(), at, 20, Passage::Land, &mut self.random).unwrap_or_else(|| self.spot()),
+                spot_near(&self.map, at, 20, Passage::Land, &mut self.random).unwrap_or_else(|| self.spot()),
             ),
             Effect::Mount => Mount::ride(HORSE).into(),
             Effect::Dismount => Command::Dismount,

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use move_core::{Heading, Instant, Passage, Point};
-use move_nav::Grid;
+use move_nav::AnyMap;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
-use super::{millis_in, spot_near};
+use super::chance::millis_in;
+use super::spots::spot_near;
 
 /// How fast a thumb turns the stick: half a circle in a fifth of a second.
 const SWEEP_PER_SECOND: f64 = 163_840.0;
@@ -56,7 +57,7 @@ impl Habits {
     pub(crate) fn input(
         &mut self,
         now: Instant,
-        grid: &Grid,
+        map: &AnyMap,
         at: Point,
         passage: Passage,
         is_busy: bool,
@@ -70,7 +71,7 @@ impl Habits {
             Style::Click if is_due => {
                 self.due = self.random.random_ratio(1, 3).then(|| now + millis_in(&mut self.random, 500..4000));
                 let cells = if self.random.random_ratio(1, 10) { u32::MAX } else { 30 };
-                spot_near(grid, at, cells, passage, &mut self.random).map(Input::Click)
+                spot_near(map, at, cells, passage, &mut self.random).map(Input::Click)
             }
             Style::Click => None,
             Style::Joystick => {

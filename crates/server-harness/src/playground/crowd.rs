@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use move_core::{Grants, Role, UpdateView};
-use move_nav::Grid;
+use move_nav::AnyMap;
 use move_net::{ClientMessage, ServerMessage};
 use move_scene::{ClientId, Scene, SceneError, Unit};
 
-use super::SEED;
 use crate::play::{Bot, Director};
 
 /// After the tags of [`Tag`](crate::play::Tag), so that the page can tell bots from people.
@@ -21,7 +20,12 @@ pub(super) struct Crowd {
 }
 
 impl Crowd {
-    pub(super) fn new(scene: &mut Scene<Grid>, director: &mut Director, count: u16) -> Result<Self, SceneError> {
+    pub(super) fn new(
+        scene: &mut Scene<AnyMap>,
+        director: &mut Director,
+        count: u16,
+        seed: u64,
+    ) -> Result<Self, SceneError> {
         let mut bots = BTreeMap::new();
         for index in 0..u64::from(count) {
             let unit = Unit::at(director.spot()).with_attributes(Director::RUNNER).with_gait_speeds(GAITS);
@@ -32,13 +36,13 @@ impl Crowd {
             if index.is_multiple_of(BOTS_PER_PET) {
                 director.add_pet(scene, hero)?;
             }
-            bots.insert(client, Bot::new(scene.terrain().clone(), SEED, index, true));
+            bots.insert(client, Bot::new(scene.terrain().clone(), seed, index, true));
         }
         Ok(Self { bots })
     }
 
     /// Gives each bot a frame, and the scene their requests.
-    pub(super) fn play(&mut self, scene: &mut Scene<Grid>) {
+    pub(super) fn play(&mut self, scene: &mut Scene<AnyMap>) {
         for (&client, bot) in &mut self.bots {
             bot.frame(scene.now());
             while let Some(message) = bot.poll_message() {

@@ -4,9 +4,13 @@ use move_core::Rules;
 
 use crate::play::Effect;
 
-/// A game message: an effect such as `slow`, or `preset NAME`.
+/// A game message: an effect such as `slow`, `den`, `door`, or `preset NAME`.
 pub(super) enum Wish {
     Effect(Effect),
+    /// To be put among the wolves.
+    Den,
+    /// To open the door, or shut it.
+    Door,
     Preset(Rules),
 }
 
@@ -20,6 +24,8 @@ impl Wish {
             "teleport" => Effect::Teleport,
             "mount" => Effect::Mount,
             "dismount" => Effect::Dismount,
+            "den" => return Some(Self::Den),
+            "door" => return Some(Self::Door),
             other => return Rules::preset(other.strip_prefix("preset ")?).map(Self::Preset),
         }))
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use move_core::{GaitPace, Grants, Heading, Instant, JumpRequest, Passage, Point, Request, Rules, State};
-use move_nav::Grid;
+use move_nav::AnyMap;
 use rand_pcg::Pcg64Mcg;
 
 use super::stepper::Stepper;
@@ -14,6 +14,8 @@ use crate::play::{random, spot_near};
 pub(super) const START: Instant = Instant::from_millis(10_000);
 /// 45°.
 const SHARP_TURN: u16 = 8192;
+/// How far up and down another floor is looked for.
+const FLOOR_REACH: i32 = 600;
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 /// A way to cheat. Cheaters of one kind differ in how greedy they are.
@@ -35,6 +37,8 @@ pub enum Cheat {
     Resume,
     /// Sprints without leave.
     Gait,
+    /// On a mesh: claims to be on the floor above or below, wherever there is one.
+    Floor,
 }
 
 impl Cheat {
@@ -44,10 +48,16 @@ impl Cheat {
             Self::Clock | Self::Hop | Self::Ignore => (rules.drift_ppm, rules.catch_up_percent) = (1_000_000, 1000),
             Self::Hold => rules.catch_up_percent = 1000,
             Self::Bank => (rules.credit, rules.catch_up_percent) = (Duration::from_secs(60), 1000),
-            Self::Wall | Self::Resume => rules.observe_only = true,
+            Self::Wall | Self::Resume | Self::Floor => rules.observe_only = true,
             Self::Gait => grants.sprint = true,
         }
     }
+}
+
+/// On foot, with no links.
+pub(super) fn route_length(map: &AnyMap, from: Point, to: Point) -> Option<f64> {
+    let route = move_core::Terrain::route(map, from, to, Passage::Land).ok()?;
+    Some([&from].into_iter().chain(&route).zip(&route).map(|(from, &to)| from.distance(to).to_num::<f64>()).sum())
 }
 
 #[derive(Debug)]
@@ -67,8 +77,8 @@ pub(super) struct Racer {
 }
 
 impl Racer {
-    pub(super) fn new(grid: Grid, seed: u64, pair: u64, cheat: Option<Cheat>) -> Self {
-        let (stepper, course, greed) = (Stepper::new(grid, false), random(seed, pair << 8), pair as usize % 4);
+    pub(super) fn new(map: AnyMap, seed: u64, pair: u64, cheat: Option<Cheat>) -> Self {
+        let (stepper, course, greed) = (Stepper::new(map, false), random(seed, pair << 8), pair as usize % 4);
         Self {
             stepper,
             cheat,
@@ -125,11 +135,14 @@ impl Racer {
             self.stepper.must_resend = true;
             return;
         }
+        if self.cheat == Some(Cheat::Floor) && self.next_trick <= now {
+            self.change_floor(now);
+        }
         if self.stepper.must_resend {
             self.stepper.path.clear();
             self.route = self.goal.map(|goal| self.stepper.route_to(goal)).unwrap_or_default();
         }
-        let is_trick_due = self.next_trick <= now && !self.is_near_sharp_turn();
+        let is_trick_due = self.cheat != Some(Cheat::Floor) && self.next_trick <= now && !self.is_near_sharp_turn();
         if is_trick_due {
             self.next_trick = now + Duration::from_secs(2);
             if self.play_trick(now) {
@@ -139,6 +152,20 @@ impl Racer {
         let is_report_due = now.since(self.stepper.sent_at) >= REPORT_EVERY && !self.is_near_sharp_turn();
         if is_trick_due || is_report_due || self.stepper.path.is_empty() || self.stepper.owes_acknowledgement {
             self.send_path(is_trick_due);
+        }
+    }
+
+    /// Only where the goal is nearer from the other floor.
+    fn change_floor(&mut self, now: Instant) {
+        let stepper = &mut self.stepper;
+        let here = Point::from(stepper.claim());
+        let floors = [-FLOOR_REACH, FLOOR_REACH].map(|rise| (here + Point::new(0, rise, 0)).on_ground(&stepper.map));
+        let way = |from: Point| route_length(&stepper.map, from, self.goal?);
+        let mut others = floors.into_iter().filter(|other| other.y.dist(here.y) > FLOOR_REACH / 4);
+        if let Some(other) = others.find(|&other| way(other).zip(way(here)).is_some_and(|(new, old)| new < old)) {
+            stepper.height = other.round()[1];
+            stepper.must_resend = true;
+            self.next_trick = now + Duration::from_secs(2);
         }
     }
 
@@ -181,9 +208,9 @@ impl Racer {
         // The next stretch is added before this one ends, so that nobody ever stops.
         if self.route.len() < 3 {
             let from = self.route.back().map_or(stepper.claim(), |&end| end).into();
-            self.goal = spot_near(&stepper.grid, from, u32::MAX, Passage::Land, &mut self.course);
+            self.goal = spot_near(&stepper.map, from, u32::MAX, Passage::Land, &mut self.course);
             let next =
-                self.goal.and_then(|goal| move_core::Terrain::route(&stepper.grid, from, goal, Passage::Land).ok());
+                self.goal.and_then(|goal| move_core::Terrain::route(&stepper.map, from, goal, Passage::Land).ok());
             self.route.extend(next.into_iter().flatten().map(Point::round));
         }
         if self.cheat == Some(Cheat::Hold) {
@@ -194,7 +221,7 @@ impl Racer {
             {
                 let stop = from.toward(next, reach).round();
                 let is_clear =
-                    |from: Point, to: Point| move_core::Terrain::is_clear(&stepper.grid, from, to, Passage::Land);
+                    |from: Point, to: Point| move_core::Terrain::is_clear(&stepper.map, from, to, Passage::Land);
                 if is_clear(from, stop.into()) && is_clear(stop.into(), next) {
                     self.route.push_front(stop);
                 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use move_core::{Heading, Instant, Passage, Point};
-use move_nav::Grid;
+use move_nav::AnyMap;
 
 use super::stepper::Stepper;
 use crate::play::{Habits, Input, Style, random};
@@ -23,10 +23,10 @@ pub(super) struct Legacy {
 }
 
 impl Legacy {
-    pub(super) fn new(grid: Grid, seed: u64, index: u64) -> Self {
+    pub(super) fn new(map: AnyMap, seed: u64, index: u64) -> Self {
         let (style, acknowledges) = (Style::of(index), index % 4 < 2);
         let habits = Habits::new(style, random(seed, index << 8));
-        Self { stepper: Stepper::new(grid, true), style, habits, acknowledges, goal: None, stick: None }
+        Self { stepper: Stepper::new(map, true), style, habits, acknowledges, goal: None, stick: None }
     }
 
     pub(super) fn frame(&mut self, now: Instant) {
@@ -43,7 +43,7 @@ impl Legacy {
         } else {
             self.stick.is_some() && stepper.path.is_empty()
         };
-        match self.habits.input(now, &stepper.grid, at, Passage::Land, is_busy) {
+        match self.habits.input(now, &stepper.map, at, Passage::Land, is_busy) {
             Some(Input::Stick(stick)) => self.steer(now, stick),
             Some(Input::Click(goal)) => self.travel(goal),
             None => match self.goal {

@@ -4,20 +4,24 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
-use move_core::{Event, EventKind, Instant, Passage, Point, PullBack, Terrain, UnitId};
-use move_nav::Grid;
-use move_scene::Scene;
+use move_core::{Event, EventKind, Instant, Mode, Passage, Point, PullBack, Terrain, UnitId};
+use move_nav::AnyMap;
+use move_scene::{Scene, UnitRef};
 use serde::Serialize;
 
-use super::TICK;
-use super::cheat::START;
+use super::cheat::{START, route_length};
 use super::player::{Pilot, Player};
 use super::stepper::{Spot, spot_of};
 use crate::play::Director;
 
+/// The simulated server ticks this often, and each tick is measured.
+pub(super) const TICK: Duration = Duration::from_millis(50);
+
 const WINDOW_TICKS: usize = (Duration::from_secs(1).as_millis() / TICK.as_millis()) as usize;
 /// Each tick of a body's way is looked at in this many steps.
 const STEPS: u32 = 5;
+/// A path is laid within 25 of its samples of the ground, and may stray further at a step between two.
+const HEIGHT_ERROR_MAX: i32 = 100;
 const PATH_TICKS_MAX: usize = 1200;
 const EXAMPLES_MAX: usize = 5;
 
@@ -46,7 +50,7 @@ pub struct Report {
     pub updates_per_unit_second: f64,
     /// The bytes sent to each player.
     pub bytes_per_player_second: f64,
-    /// Looks, 100 a second at each unit, that found it in a wall.
+    /// Looks, 100 a second at each unit, that found it in a wall or off the mesh.
     pub samples_in_walls: u64,
     /// A cheater's greatest lead over its twin: the difference in distance covered, over the running speed.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,6 +93,25 @@ fn distance(from: Spot, to: Spot) -> f64 {
     f64::from(to[0] - from[0]).hypot(f64::from(to[1] - from[1]))
 }
 
+/// In a wall, or on a mesh also beside, above or below it. A link has no ground under it.
+fn is_off_ground(map: &AnyMap, unit: UnitRef<'_>, instant: Instant) -> bool {
+    if !map.has_floors() {
+        let at = unit.position_at(instant);
+        return !map.is_clear(at, at, Passage::LandAndWater);
+    }
+    let at = unit.footing_at(instant);
+    let is_in_flight = at != unit.position_at(instant) || unit.mode() == Mode::Special;
+    let is_level = is_in_flight || map.ground_height(at).is_some_and(|ground| ground.dist(at.y) <= HEIGHT_ERROR_MAX);
+    !is_level || !map.is_clear(at, at, Passage::LandAndWater)
+}
+
+/// In a race, a change of floor is worth the way round.
+fn covered(map: &AnyMap, from: Point, to: Point, is_race: bool) -> f64 {
+    let straight = from.distance(to).to_num();
+    let changes_floor = is_race && map.has_floors() && from.y.dist(to.y) > HEIGHT_ERROR_MAX;
+    changes_floor.then(|| route_length(map, from, to)).flatten().unwrap_or(straight)
+}
+
 fn record(histogram: &mut Histogram<u64>, distance: f64) {
     histogram.saturating_record((distance * 10.0).round() as u64);
 }
@@ -127,15 +150,17 @@ impl Meter {
     }
 
     /// After the scene has advanced.
-    pub(super) fn sample(&mut self, scene: &Scene<Grid>, players: &[Player]) {
+    pub(super) fn sample(&mut self, scene: &Scene<AnyMap>, players: &[Player]) {
         self.ticks += 1;
+        let is_race = players.len() > self.counted;
         let mut steps = vec![0.0; players.len()];
         for (index, player) in players.iter().enumerate() {
             let Some(unit) = scene.unit(player.hero) else { continue };
             let mut before = unit.position_at(scene.now() - TICK);
-            for at in (0..STEPS).rev().map(|step| unit.position_at(scene.now() - TICK * step / STEPS)) {
-                self.report.samples_in_walls += u64::from(!scene.terrain().is_clear(at, at, Passage::LandAndWater));
-                steps[index] += std::mem::replace(&mut before, at).distance(at).to_num::<f64>();
+            for instant in (0..STEPS).rev().map(|step| scene.now() - TICK * step / STEPS) {
+                let at = unit.position_at(instant);
+                self.report.samples_in_walls += u64::from(is_off_ground(scene.terrain(), unit, instant));
+                steps[index] += covered(scene.terrain(), std::mem::replace(&mut before, at), at, is_race);
             }
             self.gauges[index].covered += steps[index];
             if index < self.counted {
@@ -160,7 +185,7 @@ impl Meter {
     }
 
     /// Takes one of the other players in view, in turn.
-    fn sample_observer(&mut self, scene: &Scene<Grid>, player: &Player) {
+    fn sample_observer(&mut self, scene: &Scene<AnyMap>, player: &Player) {
         let (Pilot::Bot(bot), visible) = (&player.pilot, scene.visible(player.client)) else { return };
         let other = visible
             .get(self.ticks % visible.len().max(1))

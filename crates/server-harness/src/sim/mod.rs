@@ -16,11 +16,11 @@ use cheat::Racer;
 use legacy::Legacy;
 use link::{Direction, Link};
 pub use link::{LinkModel, LinkTrace};
-use measure::Meter;
 pub use measure::Report;
+use measure::{Meter, TICK};
 use move_core::{Grants, Instant, JumpLimits, Rules};
-use move_nav::Grid;
-use move_net::{ClientMessage, Framer, Pong, RequestDecoder, ServerMessage, SessionKey, UpdateEncoder, Welcome};
+use move_nav::AnyMap;
+use move_net::{ClientMessage, Framer, Join, Pong, RequestDecoder, ServerMessage, SessionKey, UpdateEncoder, Welcome};
 use move_scene::Scene;
 use player::{FRAME_BYTES_MAX, Pilot, Player};
 pub use plot::plot;
@@ -28,7 +28,6 @@ use rand::Rng;
 
 use crate::play::{Bot, Director, Effect, FrameRate, millis_in, random};
 
-const TICK: Duration = Duration::from_millis(50);
 /// The most bots in one run.
 pub const BOTS_MAX: usize = 100_000;
 /// The longest run: 30 days.
@@ -43,7 +42,7 @@ const RACE_EFFECTS: [Effect; 4] = [Effect::Slow, Effect::Haste, Effect::Slow, Ef
 #[derive(Debug, Clone)]
 pub struct Simulation {
     /// The map.
-    pub grid: Grid,
+    pub map: AnyMap,
     /// How the server judges.
     pub rules: Rules,
     /// How many players. Half click and half steer.
@@ -66,10 +65,10 @@ pub struct Simulation {
 
 impl Simulation {
     /// 20 honest bots for a minute on perfect links, under the default rules.
-    pub fn new(grid: Grid) -> Self {
+    pub fn new(map: impl Into<AnyMap>) -> Self {
         let (rules, link, duration) = (Rules::default(), LinkModel::default(), Duration::from_secs(60));
         Self {
-            grid,
+            map: map.into(),
             rules,
             bots: 20,
             duration,
@@ -100,7 +99,7 @@ impl Simulation {
             cheat.unguard(&mut rules, &mut grants);
         }
         let (mut scene, mut director) =
-            (Director::scene(self.grid.clone(), rules), Director::new(&self.grid, self.seed)?);
+            (Director::scene(self.map.clone(), rules), Director::new(&self.map, self.seed)?);
         let mut players = self.seat(&mut scene, &mut director, grants)?;
         let (mut meter, mut encoder) = (Meter::new(self.bots, players.len()), UpdateEncoder::default());
         let has_race_effects = self.cheat.is_some_and(|cheat| self.effects || cheat == Cheat::Ignore);
@@ -141,21 +140,24 @@ impl Simulation {
     }
 
     /// Players, clients and heroes all get the same numbers. Twins come after the cheaters.
-    fn seat(&self, scene: &mut Scene<Grid>, director: &mut Director, grants: Grants) -> anyhow::Result<Vec<Player>> {
+    fn seat(&self, scene: &mut Scene<AnyMap>, director: &mut Director, grants: Grants) -> anyhow::Result<Vec<Player>> {
         let starts: Vec<_> = (0..self.bots).map(|_| director.spot()).collect();
         let seats = starts.iter().zip(0..).map(|seat| (seat, self.cheat));
         let twins = starts.iter().zip(0..).filter(|_| self.cheat.is_some()).map(|seat| (seat, None));
         let mut players = Vec::new();
         for ((&start, index), cheat) in seats.chain(twins) {
-            let (grid, client, mut random) = (self.grid.clone(), scene.connect()?, random(self.seed, index << 8 | 3));
+            let (map, client, mut random) = (self.map.clone(), scene.connect()?, random(self.seed, index << 8 | 3));
             let hero = director.add_hero(scene, client, start, grants)?;
             let (pilot, clock_start) = match self.cheat {
-                Some(_) => (Pilot::Racer(Box::new(Racer::new(grid, self.seed, index, cheat))), Duration::ZERO),
-                None if self.legacy => (Pilot::Legacy(Box::new(Legacy::new(grid, self.seed, index))), Duration::ZERO),
-                None => (
-                    Pilot::Bot(Box::new(Bot::new(grid, self.seed, index, self.effects))),
-                    millis_in(&mut random, 0..1 << 33),
-                ),
+                Some(_) => (Pilot::Racer(Box::new(Racer::new(map, self.seed, index, cheat))), Duration::ZERO),
+                None if self.legacy => (Pilot::Legacy(Box::new(Legacy::new(map, self.seed, index))), Duration::ZERO),
+                None => {
+                    let mut bot = Bot::new(map, self.seed, index, self.effects);
+                    bot.join(Join::default())?;
+                    // The run starts with the welcome, so the join itself does not cross the link.
+                    bot.poll_message();
+                    (Pilot::Bot(Box::new(bot)), millis_in(&mut random, 0..1 << 33))
+                }
             };
             if self.effects && self.cheat.is_none() {
                 director.afflict(scene.now(), hero);
@@ -181,7 +183,7 @@ impl Simulation {
 }
 
 /// Handles what has come from a player by `now`, before the tick that ends then. Returns how many requests that was.
-fn serve(scene: &mut Scene<Grid>, player: &mut Player, now: Instant) -> anyhow::Result<u64> {
+fn serve(scene: &mut Scene<AnyMap>, player: &mut Player, now: Instant) -> anyhow::Result<u64> {
     let (mut framer, mut decoder, mut requests) = (Framer::new(FRAME_BYTES_MAX), RequestDecoder::default(), 0);
     decoder.extensions = true;
     while let Some(bytes) = player.link.up.receive(now) {

@@ -1,6 +1,6 @@
 //! A picture of clients against the server.
 
-use super::measure::Report;
+use super::measure::{Report, TICK};
 use super::stepper::Spot;
 
 const PANEL: f32 = 420.0;
@@ -39,7 +39,7 @@ fn panel(path: &[[Spot; 2]], left: f32) -> String {
         .iter()
         .enumerate()
         .map(|(tick, gap)| [left + tick as f32 / gaps.len() as f32 * PANEL, floor - gap / widest * GRAPH]);
-    let seconds = gaps.len() as f32 * super::TICK.as_secs_f32();
+    let seconds = gaps.len() as f32 * TICK.as_secs_f32();
     [
         label([left, MARGIN - 16.0], CLIENT, "client"),
         label([left + 50.0, MARGIN - 16.0], SERVER, "server"),

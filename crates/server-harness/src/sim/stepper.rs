@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use move_core::{Course, Gait, GaitPace, Heading, Instant, Notice, Passage, Point, Request, State, Terrain, Update};
-use move_nav::Grid;
+use move_nav::AnyMap;
 
 /// Over the ground: x and z.
 pub(super) type Spot = [f32; 2];
@@ -24,10 +24,12 @@ struct Glide {
 
 #[derive(Debug)]
 pub(super) struct Stepper {
-    pub(super) grid: Grid,
+    pub(super) map: AnyMap,
     /// It sends only fields 1 to 13.
     is_legacy: bool,
     pub(super) position: Option<Spot>,
+    /// The height of its floor. It stays 0 on a map that has only one.
+    pub(super) height: i32,
     pub(super) speed: f32,
     /// The points that were sent and are not reached.
     pub(super) path: VecDeque<[i32; 3]>,
@@ -45,11 +47,12 @@ pub(super) struct Stepper {
 }
 
 impl Stepper {
-    pub(super) fn new(grid: Grid, is_legacy: bool) -> Self {
+    pub(super) fn new(map: AnyMap, is_legacy: bool) -> Self {
         Self {
-            grid,
+            map,
             is_legacy,
             position: None,
+            height: 0,
             speed: 0.0,
             path: VecDeque::new(),
             glide: None,
@@ -77,6 +80,7 @@ impl Stepper {
                 Notice::Correction(correction) => {
                     let from = spot_of(correction.movement.from.into());
                     self.path.clear();
+                    self.stand_near(correction.movement.from[1]);
                     (self.position, self.speed, self.must_resend, self.glide) = (Some(from), 0.0, true, None);
                     self.revision = Some(correction.revision).filter(|_| !self.is_legacy);
                     if let Course::Flight(flight) = correction.movement.course {
@@ -88,7 +92,12 @@ impl Stepper {
         }
     }
 
+    fn stand_near(&mut self, height: i32) {
+        self.height = if self.map.has_floors() { height } else { 0 };
+    }
+
     pub(super) fn glide_to(&mut self, to: [i32; 3], start: Instant, duration: Duration) {
+        self.stand_near(to[1]);
         self.glide = self.position.map(|from| Glide { from, to: spot_of(to.into()), start, duration });
     }
 
@@ -117,6 +126,7 @@ impl Stepper {
     pub(super) fn advance(&mut self, distance: f32) {
         let (position, passed) = self.ahead(distance);
         self.position = position;
+        self.stand_near(Point::from(self.claim()).on_ground(&self.map).round()[1]);
         self.path.drain(..passed);
         if self.path.is_empty() {
             self.speed = 0.0;
@@ -147,22 +157,23 @@ impl Stepper {
 
     pub(super) fn claim(&self) -> [i32; 3] {
         let [x, z] = self.position.unwrap_or_default();
-        [x.round() as i32, 0, z.round() as i32]
+        [x.round() as i32, self.height, z.round() as i32]
     }
 
     pub(super) fn route_to(&self, goal: Point) -> VecDeque<[i32; 3]> {
         let from = Point::from(self.claim());
-        let passage = if self.grid.is_water(from) { Passage::LandAndWater } else { Passage::Land };
-        self.grid.route(from, goal, passage).unwrap_or_default().into_iter().map(Point::round).collect()
+        let passage = if self.map.is_water(from) { Passage::LandAndWater } else { Passage::Land };
+        self.map.route(from, goal, passage).unwrap_or_default().into_iter().map(Point::round).collect()
     }
 
     /// The end of a straight run of up to `reach`, if there is room for one.
     pub(super) fn cast(&self, heading: Heading, reach: u32) -> Option<[i32; 3]> {
         let from = Point::from(self.claim());
-        let contact = self.grid.obstacle(from, from + heading.step((reach + 20).into()), Passage::Land);
+        let contact = self.map.follow_floor(from, from + heading.step((reach + 20).into()), Passage::Land).err();
         let length = contact.map_or(reach.into(), |contact| from.distance(contact) - move_core::Fixed::from(20));
-        let end = (from + heading.step(length)).round();
-        (length >= 20 && self.grid.is_clear(from, end.into(), Passage::Land)).then_some(end)
+        let end = from + heading.step(length);
+        let end = if self.map.has_floors() { end.on_floor_from(&self.map, from) } else { end }.round();
+        (length >= 20 && self.map.is_clear(from, end.into(), Passage::Land)).then_some(end)
     }
 
     /// Sends the first 32 points and walks them. With none, it stops.

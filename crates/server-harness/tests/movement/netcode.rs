@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use move_core::Rules;
+use move_nav::AnyMap;
 use server_harness::maps;
 use server_harness::sim::{Cheat, LinkModel, LinkTrace, Report, Simulation};
 
@@ -18,6 +19,16 @@ fn run(link: LinkModel, change: impl FnOnce(&mut Simulation)) -> Report {
     let report = simulation.run().unwrap();
     assert!(report.requests > 500 && (report.samples_in_walls == 0 || simulation.unguarded), "{report:?}");
     report
+}
+
+fn courtyard() -> AnyMap {
+    move_assets::parse_mesh(include_bytes!("../../assets/courtyard.obj"), &Default::default()).unwrap().into()
+}
+
+#[test]
+fn on_a_mesh_nobody_is_pulled_back_or_leaves_it() {
+    let report = run(link(75, 25, 0.0, 0), |simulation| (simulation.map, simulation.effects) = (courtyard(), true));
+    assert_eq!((report.pull_backs, report.samples_in_walls), (0, 0), "{report:?}");
 }
 
 fn each_kind_of_player(check: impl Fn(bool, bool)) {
@@ -78,7 +89,10 @@ fn every_cheat_pays_without_its_guard_and_none_with_it() {
     for &cheat in Cheat::value_variants() {
         let [guarded, unguarded] = [false, true].map(|unguarded| {
             let report = run(link(75, 25, 0.0, 0), |simulation| {
-                (simulation.bots, simulation.cheat, simulation.unguarded) = (4, Some(cheat), unguarded)
+                (simulation.bots, simulation.cheat, simulation.unguarded) = (4, Some(cheat), unguarded);
+                if cheat == Cheat::Floor {
+                    simulation.map = courtyard();
+                }
             });
             (report.gain_seconds.unwrap(), report.speed_ratio_max.unwrap(), report.samples_in_walls)
         });

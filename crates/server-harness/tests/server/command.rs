@@ -67,6 +67,12 @@ fn a_signal_stops_the_server_cleanly_and_its_recording_replays() {
         fs::write(&file, &bytes[..bytes.len() - 3]).unwrap();
         let cut = replay(&file).unwrap();
         assert!(cut[0] == *pull_back && cut[1]["cut_bytes"] != 0);
+        // The top byte of the second entry's length, which then runs past the end of the file.
+        let length_top = 6 + 8 + u32::from_le_bytes(bytes[6..10].try_into().unwrap()) as usize + 3;
+        bytes[length_top] ^= 1;
+        fs::write(&file, &bytes).unwrap();
+        assert!(replay(&file).unwrap_err().contains("entry 1 of the recording: the data is damaged"));
+        bytes[length_top] ^= 1;
         *bytes.iter_mut().nth_back(6).unwrap() ^= 1;
         fs::write(&file, bytes).unwrap();
         assert!(replay(&file).unwrap_err().contains("entry"));
@@ -139,4 +145,33 @@ fn decode_answers_every_line() {
     ];
     assert_eq!(decode(&[]), expected);
     assert_eq!(decode(&["--extensions"])[0]["revision"], 7);
+}
+
+#[test]
+fn a_recording_whose_results_were_corrected_since_plays_to_its_end_if_asked() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../move-scene/tests/stored/fixtures/pursuit-v1.rec");
+    assert!(answer(harness().args(["replay", file])).unwrap_err().contains("first differ at 6.3"));
+    let summary = &answer(harness().args(["replay", file, "--keep-going", "--json"])).unwrap()[0];
+    assert_eq!((summary["diverged_ms"].as_f64(), summary["end_ms"].as_f64()), (Some(6300.0), Some(13_320.0)));
+}
+
+#[test]
+fn the_commands_take_a_mesh() {
+    let [picture, recording] = ["courtyard.png", "courtyard.recording"].map(scratch);
+    let mut demo = harness();
+    demo.args("demo --map courtyard --bots 4 --seconds 2 --json --picture".split(' ')).arg(&picture);
+    let report = &answer(demo.arg("--record").arg(&recording)).unwrap()[0];
+    assert_eq!((&report["pull_backs"], &report["dropped"]), (&json!(0), &json!(0)));
+    assert!(fs::metadata(picture).unwrap().len() > 1000);
+    assert!(answer(harness().arg("replay").arg(recording).arg("--json")).unwrap()[0]["requests"] != 0);
+
+    let route = "route courtyard --from-point 4400,400,2000 --to-point 4400,0,3200";
+    assert_eq!(answer(harness().args(route.split(' '))).unwrap()[0]["link_legs"], json!([1]));
+    let compact = harness().args(["map", "courtyard"]).output().unwrap().stdout;
+    assert!(move_nav::NavMesh::from_bytes(&compact).is_ok());
+    for (flags, cause) in
+        [("--map courtyard --cell-size 50", "--cell-size is for grids"), ("--mirror", "is for navigation meshes")]
+    {
+        assert!(answer(harness().arg("simulate").args(flags.split(' '))).unwrap_err().contains(cause));
+    }
 }

@@ -1,9 +1,14 @@
 //! The built-in game behind the server.
 
-use move_core::{Cause, Correction, Course, Notice, RefusalCode, Request, Role, Sighting};
+use std::iter;
+
+use move_client::{Client, Session, SessionEvent};
+use move_core::{Cause, Correction, Course, Event, Instant, Notice, RefusalCode, Request, Role, Sighting};
 use move_nav::Grid;
 use move_net::{ClientMessage, Join, ServerMessage};
-use server_harness::game;
+use move_scene::{ClientId, Scene};
+use move_server::Hub;
+use server_harness::game::{self, Plugin};
 use server_harness::peer::Peer;
 use server_harness::server::{Server, Settings};
 
@@ -95,4 +100,56 @@ fn refusals_reach_the_client_and_the_metrics() {
         expect_metric(&server, &format!("surefoot_refusals_total{{reason=\"{code}\"}}"), 1);
     }
     expect_metric(&server, "surefoot_pull_backs_total", 1);
+}
+
+/// Answers each game message at once, and again from the tick.
+#[derive(Default)]
+struct Echo {
+    heard_from: Vec<ClientId>,
+}
+
+impl Plugin for Echo {
+    fn game_message(&mut self, _: &mut Scene<Grid>, from: ClientId, _: &[u8]) -> Option<Vec<u8>> {
+        self.heard_from.push(from);
+        Some(b"answer".into())
+    }
+
+    fn tick(&mut self, _: &mut Scene<Grid>, _: &[Event], outgoing: &mut Vec<(ClientId, Vec<u8>)>) {
+        outgoing.extend(self.heard_from.drain(..).map(|client| (client, b"from the tick".into())));
+    }
+}
+
+/// With no socket, so that the message and the hand-over are sure to fall in one tick.
+#[test]
+fn game_messages_sent_just_before_a_hand_over_are_delivered() {
+    let grid = Grid::new(20, 20).unwrap();
+    let mut settings = game::Settings::default();
+    settings.scenes = 2;
+    let hub = Hub::new(Settings::default()).unwrap();
+    let worlds = game::worlds(&grid, &settings, |_| Echo::default()).unwrap();
+    let mut stages: Vec<_> = worlds.into_iter().map(|world| hub.add_scene(world).unwrap()).collect();
+    let mut connection = hub.connect(Instant::ZERO);
+    let mut tick = |session: &mut Session<Grid>| {
+        let now = stages[0].next_tick();
+        connection.handle_bytes(now, &session.poll_bytes().unwrap_or_default());
+        stages.iter_mut().for_each(|stage| stage.advance_to(now).unwrap());
+        let mut bytes = Vec::new();
+        while connection.take_bytes(&mut bytes) {
+            session.handle_bytes(&bytes).unwrap();
+        }
+        let describe = |event| match event {
+            SessionEvent::Welcome(welcome) => Some(format!("welcome to {}", welcome.scene)),
+            SessionEvent::Game(bytes) => String::from_utf8(bytes).ok(),
+            _ => None,
+        };
+        iter::from_fn(|| session.poll_event()).filter_map(describe).collect::<Vec<_>>()
+    };
+
+    let mut session = Session::new(Client::new(grid, move_client::Settings::default()));
+    session.join(Join::default()).unwrap();
+    assert_eq!(tick(&mut session), ["welcome to 0"]);
+    session.send_game(b"question".into()).unwrap();
+    session.send_game(b"scene 1".into()).unwrap();
+    assert_eq!(tick(&mut session), ["answer", "from the tick"]);
+    assert_eq!(tick(&mut session), ["welcome to 1"]);
 }

@@ -1,0 +1,50 @@
+//! The metrics that need the machine: its clock, its sockets and its memory.
+
+use std::fs;
+use std::time::Duration;
+
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use crate::metrics::{ByScene, PREFIX, register};
+
+pub(super) struct ProcessMetrics {
+    registry: Registry,
+    tick_seconds: ByScene<Histogram>,
+    connections: Gauge,
+    resident_bytes: Gauge,
+}
+
+impl ProcessMetrics {
+    pub(super) fn new() -> Self {
+        let mut registry = Registry::with_prefix(PREFIX);
+        let tick_seconds: ByScene<Histogram> =
+            Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_125, 2.0, 14)));
+        registry.register("tick_seconds", "Time spent on a tick", tick_seconds.clone());
+        Self {
+            tick_seconds,
+            connections: register(&mut registry, "connections", "Open connections"),
+            resident_bytes: register(&mut registry, "resident_bytes", "Resident memory of the process, on Linux"),
+            registry,
+        }
+    }
+
+    pub(super) fn count_tick(&self, scene: u32, spent: Duration) {
+        self.tick_seconds.get_or_create(&[("scene", scene)]).observe(spent.as_secs_f64());
+    }
+
+    /// Brings the gauges up to date, to be rendered.
+    pub(super) fn refresh(&self, connections: u32) -> &Registry {
+        self.connections.set(connections.into());
+        self.resident_bytes.set(resident_bytes().unwrap_or(0));
+        &self.registry
+    }
+}
+
+fn resident_bytes() -> Option<i64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<i64>().ok()? * 1024)
+}

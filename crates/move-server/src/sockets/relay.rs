@@ -1,0 +1,150 @@
+//! Carries bytes between one socket and its [`Connection`], and gives that the time.
+
+use std::future::poll_fn;
+use std::io;
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::task::Poll;
+use std::time::Duration;
+
+use move_net::{Goodbye, Reason};
+use parking_lot::Mutex;
+use tokio::time::timeout;
+
+use super::context::Context;
+use super::transport::{Sink, Source};
+use crate::connection::Connection;
+use crate::settings::millis;
+
+/// How long a client has to take its goodbye.
+const LINGER: Duration = Duration::from_secs(1);
+/// Closing a socket with unread bytes resets it, which can destroy the goodbye. So this many reads are thrown away.
+const LINGER_READS_MAX: usize = 256;
+
+/// Reading and writing share the connection. They are one task, so its lock is never waited for.
+struct Relay<'a> {
+    context: &'a Context,
+    connection: Mutex<Connection>,
+}
+
+pub(super) async fn run(context: &Context, peer: SocketAddr, source: Source, sink: Sink) {
+    let relay = Relay { context, connection: Mutex::new(context.hub.connect(context.now())) };
+    if let Err(error) = relay.run_until_goodbye(peer, source, sink).await {
+        let connection = relay.connection.into_inner();
+        let player = connection.player().map(|player| player.0);
+        connection.lose(context.now());
+        tracing::debug!(%peer, player, "connection lost: {error}");
+    }
+}
+
+impl Relay<'_> {
+    /// An error means that the connection was lost first.
+    async fn run_until_goodbye(&self, peer: SocketAddr, mut source: Source, sink: Sink) -> io::Result<()> {
+        let mut writing = pin!(self.write_all(sink));
+        let mut has_written_all = false;
+        // A token of its own, because each poll locks it.
+        let stopping = self.context.stopping.child_token();
+        tokio::select! {
+            biased;
+            () = self.wait_for_goodbye() => {}
+            () = stopping.cancelled() => self.close(Goodbye::new(Reason::Shutdown, "the server is stopping")),
+            result = &mut writing => {
+                result?;
+                has_written_all = true;
+            }
+            result = self.read_all(&mut source) => result?,
+        }
+        // If a scene said the goodbye, the player's absence starts here and not after the lingering.
+        self.connection.lock().advance_to(self.context.now());
+        self.log_goodbye(peer);
+
+        let linger = async {
+            if !has_written_all {
+                writing.await?;
+            }
+            let mut ignored = Vec::new();
+            for _ in 0..LINGER_READS_MAX {
+                source.read(&mut ignored).await?;
+            }
+            io::Result::Ok(())
+        };
+        _ = timeout(LINGER, linger).await;
+        Ok(())
+    }
+
+    fn close(&self, goodbye: Goodbye) {
+        self.connection.lock().close(self.context.now(), goodbye);
+    }
+
+    fn log_goodbye(&self, peer: SocketAddr) {
+        let connection = self.connection.lock();
+        let Some(goodbye) = connection.goodbye() else { return };
+        let player = connection.player().map(|player| player.0);
+        match goodbye.reason {
+            Reason::Left | Reason::Shutdown => tracing::debug!(%peer, player, "{goodbye}"),
+            _ => tracing::info!(%peer, player, "dropped for {goodbye}"),
+        }
+    }
+
+    async fn wait_for_goodbye(&self) {
+        poll_fn(|task| {
+            let mut connection = self.connection.lock();
+            connection.set_waker(task.waker());
+            if connection.goodbye().is_some() { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await
+    }
+
+    /// Replaces `bytes` with the next to write. False means that there will be no more.
+    async fn wait_for_bytes(&self, bytes: &mut Vec<u8>) -> bool {
+        poll_fn(|task| {
+            let mut connection = self.connection.lock();
+            connection.set_waker(task.waker());
+            // Asked first, or a goodbye that came in between would never be written.
+            let is_closed = connection.goodbye().is_some();
+            let has_bytes = connection.take_bytes(bytes);
+            if has_bytes || is_closed { Poll::Ready(has_bytes) } else { Poll::Pending }
+        })
+        .await
+    }
+
+    /// Ends when the goodbye is written.
+    async fn write_all(&self, mut sink: Sink) -> io::Result<()> {
+        let limit_ms = self.context.settings().limits.silence_ms;
+        let mut bytes = Vec::new();
+        while self.wait_for_bytes(&mut bytes).await {
+            let mut write = pin!(sink.write(&bytes));
+            match timeout(millis(limit_ms), &mut write).await {
+                Ok(result) => result?,
+                Err(_) => {
+                    self.close(Goodbye::new(Reason::NotReading, format!("an update went unread for {limit_ms} ms")));
+                    // The goodbye cannot start in the middle of a frame.
+                    write.await?;
+                }
+            }
+        }
+        sink.finish().await
+    }
+
+    /// Ends when there is a goodbye.
+    async fn read_all(&self, source: &mut Source) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        while self.connection.lock().goodbye().is_none() {
+            let patience = self.connection.lock().deadline().since(self.context.now());
+            let read = timeout(patience, source.read(&mut bytes)).await;
+            let now = self.context.now();
+            let mut connection = self.connection.lock();
+            match read {
+                Ok(Ok(())) if bytes.is_empty() => connection.handle_empty_message(now),
+                Ok(Ok(())) => connection.handle_bytes(now, &bytes),
+                Ok(Err(error)) => match error.kind() {
+                    io::ErrorKind::InvalidData => connection.close(now, Goodbye::new(Reason::Protocol, error)),
+                    io::ErrorKind::FileTooLarge => connection.close(now, Goodbye::new(Reason::FrameTooLong, error)),
+                    _ => return Err(error),
+                },
+                Err(_) => connection.advance_to(now),
+            }
+        }
+        Ok(())
+    }
+}
