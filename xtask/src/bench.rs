@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
 
-use crate::shell;
+use crate::{bindings, shell};
 
 struct Row {
     name: &'static str,
@@ -29,6 +29,8 @@ const ROWS: &[Row] = &[
     Row { name: "city-cpu", target: "city", goal: Some(3.0), needs_bevy: false },
     Row { name: "city-bytes", target: "city", goal: Some(3.0), needs_bevy: false },
     Row { name: "replicon", target: "city", goal: Some(10.0), needs_bevy: true },
+    Row { name: "java-city", target: "city", goal: Some(1.0 / 1.15), needs_bevy: false },
+    Row { name: "java-garbage", target: "city", goal: None, needs_bevy: false },
     Row { name: "battle", target: "battle", goal: Some(1.0), needs_bevy: false },
     Row { name: "decode", target: "decode", goal: Some(1.5), needs_bevy: false },
     Row { name: "route", target: "route", goal: Some(5.0), needs_bevy: false },
@@ -92,6 +94,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if rows.iter().any(|row| row.target == "mesh") {
         // Games ship Detour without its assertions.
         command.args(["--features", "detour"]).env("CXXFLAGS", "-DNDEBUG");
+    }
+    if rows.iter().any(|row| row.name.starts_with("java-")) {
+        command.env("SUREFOOT_JAR", bindings::jar()?);
     }
     if let Some(file) = &args.mesh {
         command

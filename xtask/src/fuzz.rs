@@ -38,6 +38,7 @@ const TARGETS: &[Target] = &[
         input_bytes_max: 4096,
     },
     Target { name: "saves", about: "saves and recordings that were changed and sealed again", input_bytes_max: 512 },
+    Target { name: "abi", about: "random calls on the C ABI, with any handles and arguments", input_bytes_max: 2048 },
 ];
 
 /// The instrumentation that `cargo fuzz` asks for, less the sanitizer, which needs a nightly compiler.

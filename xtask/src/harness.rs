@@ -35,6 +35,18 @@ pub(crate) enum Build {
     ForSpeed,
 }
 
+impl Build {
+    /// For `cargo build`, after the flag that names the target.
+    pub(crate) fn flags(self, package: &str) -> Vec<&str> {
+        match self {
+            // Features come out as in `cargo test` only if no package is named and dev-dependencies count.
+            // They count when an example is built, and this one is small.
+            Self::AsTested => vec!["--example", "two_ends"],
+            Self::ForSpeed => vec!["--package", package, "--release"],
+        }
+    }
+}
+
 /// The program that `SUREFOOT_HARNESS` names, or else one that is built now.
 pub(crate) fn program(build: Build) -> anyhow::Result<PathBuf> {
     match env::var_os("SUREFOOT_HARNESS") {
@@ -46,12 +58,7 @@ pub(crate) fn program(build: Build) -> anyhow::Result<PathBuf> {
 /// Has this `cargo build` make the program, and returns its path.
 pub(crate) fn compile(cargo: &mut Command, build: Build) -> anyhow::Result<PathBuf> {
     cargo.args(["--bin", "server-harness", "--message-format", "json-render-diagnostics"]);
-    match build {
-        // Features come out as in `cargo test` only if no package is named and dev-dependencies count.
-        // They count when an example is built, and this one is small.
-        Build::AsTested => cargo.args(["--example", "two_ends"]),
-        Build::ForSpeed => cargo.args(["--package", "server-harness", "--release"]),
-    };
+    cargo.args(build.flags("server-harness"));
     let harness = |line| {
         let message = serde_json::from_str::<serde_json::Value>(line).ok()?;
         message["executable"].as_str().filter(|_| message["target"]["name"] == "server-harness").map(PathBuf::from)
@@ -59,20 +66,22 @@ pub(crate) fn compile(cargo: &mut Command, build: Build) -> anyhow::Result<PathB
     shell::read(cargo)?.lines().find_map(harness).context("cargo built no server-harness")
 }
 
-/// Today's server on loopback, with some NPCs. It stops when dropped, and after two minutes in any case.
+/// A server on loopback. It stops when dropped.
 pub(crate) struct Server {
     pub(crate) address: SocketAddr,
     process: Child,
 }
 
 impl Server {
+    /// Today's, with some NPCs. It stops after two minutes in any case.
     pub(crate) fn start(map: &Path) -> anyhow::Result<Self> {
-        let mut process = Command::new(program(Build::AsTested)?)
-            .args(["serve", "--listen", "127.0.0.1:0", "--seconds", "120", "--npcs", "30", "--map"])
-            .arg(map)
-            .env_remove("SUREFOOT_TOKEN")
-            .stdout(Stdio::piped())
-            .spawn()?;
+        let mut serve = Command::new(program(Build::AsTested)?);
+        Self::of(serve.args(["serve", "--listen", "127.0.0.1:0", "--seconds", "120", "--npcs", "30", "--map"]).arg(map))
+    }
+
+    /// Any whose first line ends in its address.
+    pub(crate) fn of(command: &mut Command) -> anyhow::Result<Self> {
+        let mut process = command.env_remove("SUREFOOT_TOKEN").stdout(Stdio::piped()).spawn()?;
         let first_line = process.stdout.as_mut().and_then(|out| BufReader::new(out).lines().next()?.ok());
         let address = first_line.and_then(|line| line.rsplit(' ').next()?.parse().ok());
         Ok(Self { address: address.context("the server did not start")?, process })

@@ -1,6 +1,7 @@
 //! The project's own commands. Each has a file with its `Args` and its `run`.
 
 mod bench;
+mod bindings;
 mod compat;
 mod cycles;
 mod determinism;
@@ -25,6 +26,8 @@ use clap::Parser;
 enum Task {
     /// Runs the benchmarks, and prints each beside its rival.
     Bench(bench::Args),
+    /// Builds the packages for C, Java and C#, and tries each in a new project.
+    Bindings(bindings::Args),
     /// Tries what was written against the release on today's crates and server.
     Compat(compat::Args),
     /// Checks that no files of one crate import each other in a cycle.
@@ -45,7 +48,7 @@ enum Task {
     Playground(playground::Args),
     /// Runs the property suites with more cases, and a new seed.
     Props(props::Args),
-    /// Checks the Rust that is generated from the .proto files, and rewrites it if it is stale.
+    /// Checks the Rust that is generated from the .proto files, and the C header, and rewrites what is stale.
     Proto,
     /// Runs 1,000 bots for 5 minutes beside misbehaving clients.
     Soak(harness::Args),
@@ -54,6 +57,7 @@ enum Task {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(args) => bench::run(args),
+        Task::Bindings(args) => bindings::run(args),
         Task::Compat(args) => compat::run(args),
         Task::Cycles => cycles::run(),
         Task::Demo(args) => harness::demo(args),

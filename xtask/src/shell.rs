@@ -48,7 +48,7 @@ pub(crate) fn cargo(subcommand: &str, workspace: impl AsRef<Path>) -> Command {
 /// Runs a program that has a workspace of its own in this folder of `xtask`. Its arguments follow.
 pub(crate) fn tool(name: &str) -> anyhow::Result<Command> {
     let mut command = cargo("run", format!("xtask/{name}"));
-    command.arg("--target-dir").arg(target()?.join("tools")).arg("--");
+    command.arg("--quiet").arg("--target-dir").arg(target()?.join("tools")).arg("--");
     Ok(command)
 }
 

@@ -1,8 +1,9 @@
-//! A city, from request bytes to update bytes: `city-cpu`, `city-bytes`, `city-p50`, `city-p99`, `replicon`, `growth`
-//! and `crowd`.
+//! A city, from request bytes to update bytes: `city-cpu`, `city-bytes`, `city-p50`, `city-p99`, `replicon`, `growth`,
+//! `crowd`, `java-city` and `java-garbage`.
 //!
 //! A run has a state that cannot be repeated tick by tick, so these rows time their own ticks instead of using criterion.
 
+mod java;
 #[cfg(feature = "bevy")]
 mod replicon;
 mod snapshots;
@@ -105,6 +106,18 @@ fn main() {
         }
         let linear = 10 * small.mean_nanos();
         println!(r#"{{"name":"growth","ours":{},"rival":{linear}}}"#, ours.mean_nanos());
+    }
+    if is_wanted(&["java-city", "java-garbage"]) {
+        let mut city = Town::record(512, 5000, 20_000);
+        // Java starts from a save. So must Rust, since restoring lays the units out afresh in memory.
+        city.scene = Scene::restore(&city.scene.save().unwrap()).unwrap();
+        let mut java = java::Java::start(&city);
+        let turns: Vec<_> = (0..5).map(|_| (java.run(&city), Run::of(&city, &mut Updates::default()))).collect();
+        let ours = turns.iter().map(|(java, _)| java.mean_nanos).min().unwrap();
+        let rival = turns.iter().map(|(_, rust)| rust.mean_nanos()).min().unwrap();
+        println!(r#"{{"name":"java-city","ours":{ours},"rival":{rival}}}"#);
+        let garbage = turns.iter().map(|(java, _)| java.garbage_per_tick).fold(0.0, f64::max);
+        println!(r#"{{"name":"java-garbage","ours":{garbage},"unit":"B"}}"#);
     }
     if is_wanted(&["crowd"]) {
         println!(r#"{{"name":"crowd","ours":{}}}"#, Run::best(&Town::record(8, 500, 0), Updates::default).mean_nanos());

@@ -17,8 +17,8 @@ pub struct Town {
     pub scene: Scene<Grid>,
     pub players: usize,
     pub heroes: Vec<UnitId>,
-    requests: Vec<Vec<(ClientId, Vec<u8>)>>,
-    end: Digest,
+    pub requests: Vec<Vec<(ClientId, Vec<u8>)>>,
+    pub end: Digest,
 }
 
 fn digest(scene: &Scene<Grid>) -> Digest {

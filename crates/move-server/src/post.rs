@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use move_core::{Instant, RefusalCode, UpdateView};
-use move_net::{ServerMessage, TickEncoder};
+use move_net::{Goodbye, ServerMessage, TickEncoder};
 
 use crate::doors::{Arrival, Luggage};
 use crate::outbox::Outbox;
@@ -43,6 +43,18 @@ impl Post<'_> {
         if let Some(Resident { outbox: Some(outbox), .. }) = self.residents.get(&player) {
             outbox.send(&ServerMessage::Game(bytes));
         }
+    }
+
+    /// Ends a player's session, and tells it why. The world hears of it as a [leave](crate::World::leave) in the next tick.
+    pub fn kick(&mut self, player: PlayerId, goodbye: Goodbye) {
+        if let Some(resident) = self.residents.get(&player) {
+            resident.seat.end(goodbye);
+        }
+    }
+
+    /// Whether the server has a scene of this number.
+    pub fn has_scene(&self, scene: u32) -> bool {
+        self.shared.doors.queue_length(scene).is_some()
     }
 
     /// Passes a player, which the world has taken out, to another scene. Its connection stays, and it is welcomed there.

@@ -60,6 +60,13 @@ impl<W: World + ?Sized> Stage<W> {
         &mut self.world
     }
 
+    /// Posts to the players between ticks, for a host that acts on a tick's results before it publishes them.
+    pub fn post<R>(&mut self, act: impl FnOnce(&mut W, &mut Post<'_>) -> R) -> R {
+        let now = self.last_tick;
+        let mut post = Post { shared: &self.shared, residents: &mut self.residents, encoder: self.encoder.tick(), now };
+        act(&mut self.world, &mut post)
+    }
+
     /// When the next tick is due.
     pub fn next_tick(&self) -> Instant {
         self.last_tick + self.tick_length()
@@ -95,8 +102,7 @@ impl<W: World + ?Sized> Stage<W> {
     fn tick_world(&mut self, span: Duration) -> anyhow::Result<()> {
         self.last_tick += span;
         let now = self.last_tick;
-        let mut post = Post { shared: &self.shared, residents: &mut self.residents, encoder: self.encoder.tick(), now };
-        self.world.tick(now, &mut post)
+        self.post(|world, post| world.tick(now, post))
     }
 
     fn admit_arrivals(&mut self) {

@@ -59,7 +59,14 @@ const BOUNDARIES: &[Boundary] = &[
         must_not_use: &[HARNESS, FILE_FORMATS],
         is_pure: false,
     },
-    // Session keys are secrets, so it does draw the system's randomness.
+    // Session keys are secrets, so these two do draw the system's randomness.
+    Boundary {
+        name: "move-ffi",
+        features: ALL_FEATURES,
+        may_use: &["move-assets", "move-client", "move-core", "move-nav", "move-net", "move-scene", "move-server"],
+        must_not_use: &[SOCKETS, THREADS_AND_CLOCKS, &["clap", "tracing-subscriber"]],
+        is_pure: false,
+    },
     Boundary {
         name: "move-server",
         features: NO_FEATURES,

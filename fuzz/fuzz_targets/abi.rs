@@ -1,0 +1,9 @@
+#![no_main]
+
+#[allow(dead_code, reason = "move-ffi's tests use the rest")]
+#[path = "../../crates/move-ffi/tests/trial/mod.rs"]
+mod trial;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    trial::play(bytes);
+});
