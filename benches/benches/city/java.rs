@@ -21,7 +21,8 @@ impl Java {
         let jar = std::env::var_os("SUREFOOT_JAR").expect("`cargo xtask bench` builds the jar");
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/city/City.java");
         let mut java = Command::new("java");
-        let mut process = java.arg("-cp").arg(jar).arg(source).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process =
+            java.arg("-cp").arg(jar).arg(source).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
 
         let mut input = Vec::new();
         let number = |input: &mut Vec<u8>, number: usize| input.extend((number as u32).to_be_bytes());

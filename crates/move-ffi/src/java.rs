@@ -58,7 +58,15 @@ unsafe extern "system" fn Java_dev_surefoot_Native_call(
     // SAFETY: the name ends in a zero byte, the arguments are inside the buffer, and the answer has its capacity.
     let status = unsafe {
         let arguments = request.add(start as usize).cast();
-        c::surefoot_call(object as u64, request.cast(), arguments, (end - start) as usize, answer, capacity, &mut length)
+        c::surefoot_call(
+            object as u64,
+            request.cast(),
+            arguments,
+            (end - start) as usize,
+            answer,
+            capacity,
+            &mut length,
+        )
     };
     result(status, length)
 }

@@ -62,7 +62,9 @@ fn function(text: &mut Text, schema: &Schema, service: &Service, method: &Method
         let name = parameter.name.to_snake_case();
         let value = match (&parameter.label, &parameter.kind) {
             _ if method.takes_whole => "FromApi::from_api(given)?".to_owned(),
-            (Label::Defaulted(_), Kind::Enum(_)) => format!("field({name:?}, given.{name}.unwrap_or(given.{name}() as i32))?"),
+            (Label::Defaulted(_), Kind::Enum(_)) => {
+                format!("field({name:?}, given.{name}.unwrap_or(given.{name}() as i32))?")
+            }
             (Label::Defaulted(_), _) => format!("field({name:?}, given.{name}())?"),
             _ => format!("field({name:?}, given.{name})?"),
         };

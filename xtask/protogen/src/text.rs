@@ -39,5 +39,10 @@ pub fn list<T>(items: impl IntoIterator<Item = T>, show: impl FnMut(T) -> String
 
 /// A comment as the text of Javadoc or of XML.
 pub fn escaped(comment: &str) -> String {
-    comment.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace("*/", "*&#47;").replace('@', "&#64;")
+    comment
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace("*/", "*&#47;")
+        .replace('@', "&#64;")
 }

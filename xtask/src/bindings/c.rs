@@ -11,13 +11,15 @@ use crate::shell;
 const WARNINGS: [&str; 5] = ["-std=c11", "-Wall", "-Wextra", "-Werror", "-Iinclude"];
 
 pub(super) fn check_tools(is_tested: bool) -> anyhow::Result<()> {
-    let advice = "On Debian: apt install g++ protobuf-c-compiler libprotobuf-c-dev clang-tidy. With --no-test, it needs none.";
+    let advice =
+        "On Debian: apt install g++ protobuf-c-compiler libprotobuf-c-dev clang-tidy. With --no-test, it needs none.";
     ["cc", "c++", "protoc-c", "clang-tidy"].iter().filter(|_| is_tested).try_for_each(|tool| require(tool, advice))
 }
 
 pub(super) fn build(libraries: &Libraries) -> anyhow::Result<PathBuf> {
     let package = shell::scratch("bindings-c")?;
-    for (from, to) in [("include", "include"), ("proto", "proto"), ("c/call.h", "call.h"), ("c/README.md", "README.md")] {
+    for (from, to) in [("include", "include"), ("proto", "proto"), ("c/call.h", "call.h"), ("c/README.md", "README.md")]
+    {
         copy(&source(from), &package.join(to))?;
     }
     for library in [&libraries.shared, &libraries.archive] {
@@ -37,7 +39,9 @@ pub(super) fn test(package: &Path) -> anyhow::Result<()> {
     write(&folder.join("main.c"), &example.code)?;
 
     let protos = shell::files_under(&folder.join("proto"))?;
-    let named = |ending: &str| protos.iter().filter_map(|it| Some(format!("{}{ending}", it.file_stem()?.display()))).collect::<Vec<_>>();
+    let named = |ending: &str| {
+        protos.iter().filter_map(|it| Some(format!("{}{ending}", it.file_stem()?.display()))).collect::<Vec<_>>()
+    };
     shell::run(project.command("protoc-c").args(["--proto_path", "proto", "--c_out", "."]).args(named(".proto")))?;
     shell::run(project.command("cc").arg("-c").args(named(".pb-c.c")))?;
     let link = |name: &str, library: &[&str]| {

@@ -20,7 +20,11 @@ pub(super) fn check_tools(is_tested: bool) -> anyhow::Result<()> {
 fn dotnet(folder: &Path) -> Command {
     let mut dotnet = Command::new("dotnet");
     dotnet.current_dir(folder).env("NUGET_PACKAGES", folder.join("packages"));
-    dotnet.envs([("DOTNET_CLI_TELEMETRY_OPTOUT", "1"), ("DOTNET_NOLOGO", "1"), ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")]);
+    dotnet.envs([
+        ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+        ("DOTNET_NOLOGO", "1"),
+        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+    ]);
     dotnet
 }
 
@@ -46,7 +50,9 @@ pub(super) fn build(libraries: &Libraries) -> anyhow::Result<PathBuf> {
     let feed = package.join("feed");
     fs::create_dir(&feed)?;
     use_only(&feed, &work)?;
-    shell::run(dotnet(&work).arg("pack").args(QUIETLY).arg(format!("-p:Version={VERSION}")).arg("--output").arg(&feed))?;
+    shell::run(
+        dotnet(&work).arg("pack").args(QUIETLY).arg(format!("-p:Version={VERSION}")).arg("--output").arg(&feed),
+    )?;
     unity::build(&work.join("src"), libraries, &package.join("dev.surefoot"))?;
     println!("built {}", package.display());
     Ok(package)

@@ -13,18 +13,14 @@ use crate::harness::{self, Build, Server};
 use crate::{proto, shell};
 
 const NETTY: [&str; 5] = ["netty-buffer", "netty-common", "netty-resolver", "netty-transport", "jctools-core"];
-const JUNIT: [&str; 11] = [
+const JUNIT: [&str; 7] = [
     "apiguardian-api",
     "junit-jupiter-api",
     "junit-jupiter-engine",
     "junit-platform-commons",
-    "junit-platform-console",
     "junit-platform-engine",
     "junit-platform-launcher",
-    "junit-platform-reporting",
     "opentest4j",
-    "picocli",
-    "univocity-parsers",
 ];
 
 pub(super) fn check_tools(is_tested: bool) -> anyhow::Result<()> {
@@ -57,7 +53,9 @@ pub(super) fn build(libraries: &Libraries) -> anyhow::Result<PathBuf> {
     proto::generate("java", "move-ffi", &sources.join("dev/surefoot"))?;
     shell::run(javac(&classes).args(shell::files_under(&sources)?))?;
     let mut javadoc = Command::new("javadoc");
-    javadoc.args(["-quiet", "-encoding", "UTF-8", "-Xdoclint:all,-missing", "-Xwerror", "-notimestamp", "-d"]).arg(&pages);
+    javadoc
+        .args(["-quiet", "-encoding", "UTF-8", "-Xdoclint:all,-missing", "-Xwerror", "-notimestamp", "-d"])
+        .arg(&pages);
     shell::run(javadoc.arg("-sourcepath").arg(&sources).arg("dev.surefoot"))?;
 
     let has_a_jvm = |extra: &&Extra| !["android", "ios"].iter().any(|phone| extra.0.name.starts_with(phone));
@@ -71,7 +69,8 @@ pub(super) fn build(libraries: &Libraries) -> anyhow::Result<PathBuf> {
     write(&manifest, format!("Automatic-Module-Name: dev.surefoot\nImplementation-Version: {VERSION}\n"))?;
 
     let package = shell::scratch("bindings-java")?;
-    let artifact = |ending: &str| package.join(format!("repository/dev/surefoot/surefoot/{VERSION}/surefoot-{VERSION}{ending}"));
+    let artifact =
+        |ending: &str| package.join(format!("repository/dev/surefoot/surefoot/{VERSION}/surefoot-{VERSION}{ending}"));
     copy(&source("java/pom.xml"), &artifact(".pom"))?;
     for (ending, folder) in [(".jar", &classes), ("-sources.jar", &sources), ("-javadoc.jar", &pages)] {
         shell::run(Command::new("jar").arg("cfm").arg(artifact(ending)).arg(&manifest).arg("-C").arg(folder).arg("."))?;
@@ -94,12 +93,18 @@ fn install(name: &str, jar: &Path, others: &[&str]) -> anyhow::Result<(Project, 
 pub(super) fn test(jar: &Path, oldest_java: Option<&Path>) -> anyhow::Result<()> {
     let mut checkstyle = Command::new("checkstyle");
     checkstyle.arg("-c").arg(source("java/checkstyle.xml"));
-    shell::run(checkstyle.args(["src", "netty", "tests"].map(|it| source("java").join(it))).arg(shell::root().join("benches/benches")))?;
+    shell::run(
+        checkstyle
+            .args(["src", "netty", "tests"].map(|it| source("java").join(it)))
+            .arg(shell::root().join("benches/benches")),
+    )?;
 
     let (project, class_path) = install("java", jar, &JUNIT)?;
     let pages = [("FirstWalk", source("java/README.md")), ("Beside", shell::root().join("docs/migration.md"))];
     let mut examples = Vec::new();
     let mut files = shell::files_under(&source("java/tests"))?;
+    let names = files.iter().filter_map(|file| file.file_stem()?.to_str());
+    let test_classes: Vec<_> = names.filter(|name| name.ends_with("Test")).map(str::to_owned).collect();
     for (class, page) in pages {
         let example = Example::of(&page, "java")?;
         files.push(project.0.join(format!("{class}.java")));
@@ -118,8 +123,7 @@ pub(super) fn test(jar: &Path, oldest_java: Option<&Path>) -> anyhow::Result<()>
         let mut tests = java();
         tests.arg(format!("-Dscenario.hash={}", scenario_hash()?));
         tests.arg(format!("-Dschema={}", source("src/generated/schema.txt").display()));
-        tests.args(["org.junit.platform.console.ConsoleLauncher", "--scan-classpath", "classes", "--fail-if-no-tests"]);
-        shell::run(tests.args(["--disable-banner", "--disable-ansi-colors", "--details", "summary"]))?;
+        shell::run(tests.arg("RunTests").args(&test_classes))?;
         println!("ok: {} runs the examples, the scenario and the tests", program.display());
     }
     play_bots(jar)
@@ -138,7 +142,17 @@ pub(super) fn serve(jar: &Path, seconds: u32) -> anyhow::Result<(Server, Project
 fn play_bots(jar: &Path) -> anyhow::Result<()> {
     let mut bots = Command::new(harness::program(Build::AsTested)?);
     let (server, _project) = serve(jar, 60)?;
-    bots.args(["bots", "--bots", "30", "--seconds", "12", "--antics", "--json", "--server", &server.address.to_string()]);
+    bots.args([
+        "bots",
+        "--bots",
+        "30",
+        "--seconds",
+        "12",
+        "--antics",
+        "--json",
+        "--server",
+        &server.address.to_string(),
+    ]);
     let printed = shell::read(bots.env_remove("SUREFOOT_TOKEN"))?;
     let tally: Value = serde_json::from_str(printed.lines().last().context("the bots printed nothing")?)?;
     ensure!(tally["pull_backs"] == 0 && tally["arrivals"].as_u64() > Some(0), "on the Netty server: {tally}");

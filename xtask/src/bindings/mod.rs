@@ -47,8 +47,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let is_tested = !args.no_test;
     // The C# client plays on the Java server.
     let needs_jar = wants(Language::Java) || (wants(Language::Csharp) && is_tested);
-    let checks: [(bool, fn(bool) -> anyhow::Result<()>); 3] =
-        [(wants(Language::C), c::check_tools), (needs_jar, java::check_tools), (wants(Language::Csharp), csharp::check_tools)];
+    let checks: [(bool, fn(bool) -> anyhow::Result<()>); 3] = [
+        (wants(Language::C), c::check_tools),
+        (needs_jar, java::check_tools),
+        (wants(Language::Csharp), csharp::check_tools),
+    ];
     checks.iter().filter(|(is_wanted, _)| *is_wanted).try_for_each(|(_, check)| check(is_tested))?;
 
     let libraries = Libraries::build(if args.as_tested { Build::AsTested } else { Build::ForSpeed }, &args.with)?;

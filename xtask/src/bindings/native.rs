@@ -76,7 +76,10 @@ impl Libraries {
         let artifact = messages.rfind(|message| message["target"]["name"] == "move_ffi").unwrap_or_default();
         let file = |endings: &[&str]| {
             let mut files = artifact["filenames"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            files.find(|file| endings.iter().any(|end| file.ends_with(end))).map(PathBuf::from).context("cargo built no library")
+            files
+                .find(|file| endings.iter().any(|end| file.ends_with(end)))
+                .map(PathBuf::from)
+                .context("cargo built no library")
         };
         let shared = file(&[consts::DLL_SUFFIX])?;
         let host = named(&format!("{}-{}", consts::OS, consts::ARCH))?;

@@ -64,13 +64,18 @@ impl Example {
             let (code, rest) = text.split_once(&format!("```{language}\n"))?.1.split_once("```")?;
             Some((code.to_owned(), rest.to_owned()))
         };
-        let example = block(&text, language).and_then(|(code, rest)| Some(Self { code, output: block(&rest, "text")?.0 }));
+        let example =
+            block(&text, language).and_then(|(code, rest)| Some(Self { code, output: block(&rest, "text")?.0 }));
         example.with_context(|| format!("{} has no example in {language} with its output", page.display()))
     }
 
     pub(super) fn check(&self, program: &mut Command) -> anyhow::Result<()> {
         let printed = shell::read(program)?;
-        ensure!(printed.lines().eq(self.output.lines()), "an example printed\n{printed}and its page says\n{}", self.output);
+        ensure!(
+            printed.lines().eq(self.output.lines()),
+            "an example printed\n{printed}and its page says\n{}",
+            self.output
+        );
         Ok(())
     }
 }

@@ -22,7 +22,8 @@ pub(super) fn build(classes: &Path, libraries: &Libraries, package: &Path) -> an
     // Unity ignores a file or a folder of a package that has no .meta. It never imports a folder whose name ends in ~.
     let files = shell::files_under(package)?;
     let paths = files.iter().filter_map(|file| file.strip_prefix(package).ok()).flat_map(Path::ancestors);
-    let assets: BTreeSet<_> = paths.filter(|path| !path.starts_with("Samples~") && path.file_name().is_some()).collect();
+    let assets: BTreeSet<_> =
+        paths.filter(|path| !path.starts_with("Samples~") && path.file_name().is_some()).collect();
     for asset in assets {
         let importer = match plugins.iter().find(|(path, _)| path == asset) {
             Some((_, platform)) => plugin_importer(platform),
@@ -45,7 +46,10 @@ fn guid(asset: &Path) -> u128 {
 fn plugin_importer(platform: &Platform) -> String {
     let [group, name, processor] = platform.unity;
     let entry = |key: &str, is_enabled: bool, settings: &str| {
-        format!("  - first:\n      {key}\n    second:\n      enabled: {}\n      settings: {{{settings}}}\n", u8::from(is_enabled))
+        format!(
+            "  - first:\n      {key}\n    second:\n      enabled: {}\n      settings: {{{settings}}}\n",
+            u8::from(is_enabled)
+        )
     };
     let system = match name {
         "Linux64" => "Linux",
@@ -55,7 +59,11 @@ fn plugin_importer(platform: &Platform) -> String {
     };
     let entries = [
         entry("Any: ", false, ""),
-        entry("Editor: Editor", group == "Standalone", &format!("CPU: {processor}, DefaultValueInitialized: true, OS: {system}")),
+        entry(
+            "Editor: Editor",
+            group == "Standalone",
+            &format!("CPU: {processor}, DefaultValueInitialized: true, OS: {system}"),
+        ),
         entry(&format!("{group}: {name}"), true, &format!("CPU: {processor}")),
     ];
     format!("PluginImporter:\n  serializedVersion: 2\n  isPreloaded: 0\n  platformData:\n{}", entries.concat())
@@ -65,6 +73,9 @@ fn plugin_importer(platform: &Platform) -> String {
 mod tests {
     #[test]
     fn the_components_guid_never_changes() {
-        assert_eq!(format!("{:032x}", super::guid("Runtime/SurefootPlayer.cs".as_ref())), "3857da3851e8fe3c8a27570e4f95083b");
+        assert_eq!(
+            format!("{:032x}", super::guid("Runtime/SurefootPlayer.cs".as_ref())),
+            "3857da3851e8fe3c8a27570e4f95083b"
+        );
     }
 }

@@ -20,7 +20,8 @@ namespace Surefoot
 
         internal ref long Start => ref words[0];
 
-        internal ReadOnlySpan<byte> Memory => MemoryMarshal.AsBytes(new ReadOnlySpan<long>(words)).Slice(0, Length);
+        // Not a ReadOnlySpan, because Mono 6.8 cannot index one.
+        internal Span<byte> Memory => MemoryMarshal.AsBytes(new Span<long>(words)).Slice(0, Length);
 
         internal static int Padded(int length) => (length + 7) & ~7;
 
@@ -40,7 +41,15 @@ namespace Surefoot
     /// <summary>Every unit's position, at the index of its slot. An empty slot has the origin.</summary>
     public sealed class PositionBuffer : AnswerBuffer
     {
-        /// <summary>The positions. They hold until this buffer is next filled.</summary>
-        public ReadOnlySpan<Point> Points => MemoryMarshal.Cast<byte, Point>(Memory);
+        /// <summary>How many slots there are.</summary>
+        public int Count => Points.Length;
+
+        private Span<Point> Points => MemoryMarshal.Cast<byte, Point>(Memory);
+
+        /// <summary>The position of the unit in a slot.</summary>
+        public Point this[int slot] => Points[slot];
+
+        /// <summary>For foreach.</summary>
+        public Span<Point>.Enumerator GetEnumerator() => Points.GetEnumerator();
     }
 }

@@ -7,11 +7,16 @@ namespace Surefoot
     /// <summary>The units that a client draws. Going through them allocates nothing.</summary>
     public sealed class PoseBuffer : AnswerBuffer
     {
-        /// <summary>The poses. They hold until this buffer is next filled.</summary>
-        public ReadOnlySpan<UnitPose> Poses => MemoryMarshal.Cast<byte, UnitPose>(Memory);
+        /// <summary>How many units there are.</summary>
+        public int Count => Poses.Length;
+
+        private Span<UnitPose> Poses => MemoryMarshal.Cast<byte, UnitPose>(Memory);
+
+        /// <summary>One of them.</summary>
+        public UnitPose this[int index] => Poses[index];
 
         /// <summary>For foreach.</summary>
-        public ReadOnlySpan<UnitPose>.Enumerator GetEnumerator() => Poses.GetEnumerator();
+        public Span<UnitPose>.Enumerator GetEnumerator() => Poses.GetEnumerator();
     }
 
     /// <summary>A unit as it is to be drawn. Client.Pose has the rest of its look.</summary>

@@ -100,7 +100,7 @@ namespace Surefoot
 
         private ulong ReadVarint()
         {
-            ReadOnlySpan<byte> bytes = buffer.Memory;
+            Span<byte> bytes = buffer.Memory;
             ulong value = 0;
             for (int shift = 0; shift < 64; shift += 7)
             {

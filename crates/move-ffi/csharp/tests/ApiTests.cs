@@ -72,7 +72,7 @@ namespace Surefoot.Tests
                 }
             }
             Check.Equal(0L, GC.GetAllocatedBytesForCurrentThread() - before);
-            Check.That(poses.Poses.Length == 201 && movingCount > 20_000, $"{movingCount} poses moved");
+            Check.That(poses.Count == 201 && movingCount > 20_000, $"{movingCount} poses moved");
             before = GC.GetAllocatedBytesForCurrentThread();
             Check.That(scene.Save().Length <= GC.GetAllocatedBytesForCurrentThread() - before, "allocations are not counted");
         }

@@ -105,7 +105,8 @@ namespace Surefoot.Tests
             }
             nextChoice = Now + random.Next(300_000, 1_200_000);
             session.Poses(poses);
-            Point[] wolves = poses.Poses.ToArray().Where(pose => pose.Tag == WolfTag).Select(pose => pose.Position).ToArray();
+            Point[] wolves = Enumerable.Range(0, poses.Count).Select(index => poses[index])
+                .Where(pose => pose.Tag == WolfTag).Select(pose => pose.Position).ToArray();
             try
             {
                 switch (random.Next(8))

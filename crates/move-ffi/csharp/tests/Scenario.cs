@@ -88,7 +88,7 @@ namespace Surefoot.Tests
                 case 225: session.StopSteering(Role.Hero); break;
             }
             session.PollBytes(bytes);
-            foreach (byte sent in bytes.Bytes)
+            foreach (byte sent in bytes.Bytes.ToArray())
             {
                 Add(sent);
             }
@@ -133,7 +133,7 @@ namespace Surefoot.Tests
                 Add(unit.Slot);
             }
             scene.Positions(positions);
-            foreach (Point point in positions.Points)
+            foreach (Point point in positions)
             {
                 AddExact(point.X, point.Y, point.Z);
             }

@@ -75,7 +75,8 @@ impl Notebook {
         match note {
             Note::Join(player, luggage) => {
                 let connected = scene.connect();
-                let client = connected.inspect_err(|error| post.kick(player, Goodbye::new(Reason::Full, error))).ok()?;
+                let client =
+                    connected.inspect_err(|error| post.kick(player, Goodbye::new(Reason::Full, error))).ok()?;
                 self.clients.insert(player, client);
                 self.players.insert(client, player);
                 Some(Kind::Joined(Joined { player: player.0, client: client.into_api(), luggage }))

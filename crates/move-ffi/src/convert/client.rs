@@ -20,7 +20,9 @@ impl IntoApi<api::ClientEvent> for ClientEvent {
             Self::Released(role) => Kind::Released(role.into_api()),
             Self::Arrived(role, point) => Kind::Arrived(Arrived { role: role.into_api(), point: point.into_api() }),
             Self::GaveUp(role) => Kind::GaveUp(role.into_api()),
-            Self::Corrected(role, cause) => Kind::Corrected(Corrected { role: role.into_api(), cause: cause.into_api() }),
+            Self::Corrected(role, cause) => {
+                Kind::Corrected(Corrected { role: role.into_api(), cause: cause.into_api() })
+            }
             Self::Refused(role, why) => Kind::Refused(Refused { role: role.into_api(), refusal: why.into_api() }),
             Self::Entered(unit) => Kind::Entered(unit.into_api()),
             Self::Left(unit) => Kind::Left(unit.into_api()),

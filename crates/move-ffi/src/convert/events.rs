@@ -35,7 +35,8 @@ impl IntoApi<api::EventKind> for EventKind {
     fn into_api(self) -> api::EventKind {
         use api::event_kind::{Arrived, GaitChanged, Kind, ModeChanged, Range, Stopped, Waypoint, Zone};
         let in_zone = |zone: ZoneId, key| Zone { zone: zone.into_api(), key };
-        let in_range = |watch: WatchId, key, other: UnitId| Range { watch: watch.into_api(), key, other: other.into_api() };
+        let in_range =
+            |watch: WatchId, key, other: UnitId| Range { watch: watch.into_api(), key, other: other.into_api() };
         let kind = match self {
             Self::MoveAccepted { mode } => Kind::MoveAccepted(mode.into_api()),
             Self::Started => Kind::Started(Nothing {}),

@@ -54,7 +54,8 @@ fn read_file(name: &str, exports: &str, text: &str, members: &mut Members) {
             open = Some((word(rest).to_owned(), 4, false));
         } else if let Some(rest) = implemented {
             let mut names = rest.split(' ').map(word);
-            open = names.find(|it| OBJECTS.contains(&format!("{name}::{it}").as_str())).map(|it| (it.to_owned(), 4, true));
+            open =
+                names.find(|it| OBJECTS.contains(&format!("{name}::{it}").as_str())).map(|it| (it.to_owned(), 4, true));
         } else if line == "as_the_mover_says! {" {
             open = Some(("UnitRef".to_owned(), 4, true));
         } else if line == "}" {

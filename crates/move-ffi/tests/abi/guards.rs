@@ -65,7 +65,15 @@ fn events_that_do_not_fit_wait_and_are_not_lost() {
     let mut length = 0;
     // SAFETY: the buffer is larger than the size that is given.
     let mut drain = |capacity| unsafe {
-        surefoot_call(scene as u64, c"Scene.DrainEvents".as_ptr(), null(), 0, room.as_mut_ptr().cast(), capacity, &mut length)
+        surefoot_call(
+            scene as u64,
+            c"Scene.DrainEvents".as_ptr(),
+            null(),
+            0,
+            room.as_mut_ptr().cast(),
+            capacity,
+            &mut length,
+        )
     };
     assert_fails((drain(8), last_error()), ShortBuffer, "the buffer has room for 8");
     assert_fails((drain(8), last_error()), AnswerWaiting, "surefoot_take_answer");
@@ -132,6 +140,7 @@ fn threads_that_share_a_scene_are_refused_or_served_whole() {
         });
         outcomes.inspect(|outcome| assert!(matches!(outcome, Result::Ok(_) | Err(Busy)))).flatten().count()
     };
-    let served: usize = std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(work)).map(|it| it.join().unwrap())).iter().sum();
+    let served: usize =
+        std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(work)).map(|it| it.join().unwrap())).iter().sum();
     assert_eq!(call::<api::ClientsAnswer>(scene, "Scene.Clients", Nothing {}).value.len(), served);
 }

@@ -8,10 +8,10 @@ mod api;
 mod completeness;
 mod guards;
 mod leaks;
-#[path = "../trial/mod.rs"]
-mod trial;
 mod scenario;
 mod server;
+#[path = "../trial/mod.rs"]
+mod trial;
 mod typed;
 
 use std::path::Path;
@@ -34,6 +34,7 @@ fn random_calls_never_panic_and_reach_every_method() {
 #[test]
 fn the_inputs_that_the_fuzzer_saved_pass() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/inputs/abi");
-    let inputs: Vec<_> = std::fs::read_dir(folder).unwrap().map(|it| std::fs::read(it.unwrap().path()).unwrap()).collect();
+    let inputs: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|it| std::fs::read(it.unwrap().path()).unwrap()).collect();
     assert!(inputs.iter().map(|bytes| trial::play(bytes).len()).sum::<usize>() > 0);
 }

@@ -103,7 +103,8 @@ fn play() -> anyhow::Result<(u64, Vec<EventKind>)> {
         let (player, client) = player.unwrap();
         match tick {
             1 => {
-                hero = scene.spawn(Unit::at([250, 0, 250]).with_speed(600).with_grants(Grants::athlete()).with_groups(1))?;
+                hero = scene
+                    .spawn(Unit::at([250, 0, 250]).with_speed(600).with_grants(Grants::athlete()).with_groups(1))?;
                 scene.give_control(client, Role::Hero, hero)?;
             }
             40 => scene.command(hero, Command::AddEffect { key: 1, id: 20, lasting: Some(millis(1000)) })?,
@@ -144,7 +145,9 @@ fn play() -> anyhow::Result<(u64, Vec<EventKind>)> {
         }
         let own = session.client().own_pose(Role::Hero).map(|pose| pose.unit);
         for pose in session.client().poses() {
-            [pose.position.x, pose.position.y, pose.position.z, pose.speed].into_iter().for_each(|it| hash.add_exact(it));
+            [pose.position.x, pose.position.y, pose.position.z, pose.speed]
+                .into_iter()
+                .for_each(|it| hash.add_exact(it));
             [pose.unit.slot, pose.tag, pose.facing.0.into()].into_iter().for_each(|it| hash.add(it));
             hash.add(pose.look.mount.map_or(-1, i64::from));
             hash.add(pose.flight.map_or(-1, |kind| kind.number()));

@@ -21,7 +21,8 @@ impl Game {
         let terrain_map = new_terrain();
         let hub = call::<api::HubAnswer>(0, "HubFactory.New", api::NewHubArguments::default()).hub;
         let scenes = [(); 2].map(|()| new_scene(terrain_map));
-        let stages = scenes.map(|scene| call::<api::StageAnswer>(hub, "Hub.AddScene", api::AddSceneArguments { scene }).stage);
+        let stages =
+            scenes.map(|scene| call::<api::StageAnswer>(hub, "Hub.AddScene", api::AddSceneArguments { scene }).stage);
         let client = api::NewClientArguments { terrain_map, settings: None };
         let session = call::<api::SessionAnswer>(0, "SessionFactory.New", client).session;
         let mut game = Self { hub, scenes, stages, session, connection: 0, now: 0, heard: Vec::new() };
@@ -34,7 +35,8 @@ impl Game {
     }
 
     fn connect(&mut self) {
-        self.connection = call::<api::ConnectionAnswer>(self.hub, "Hub.Connect", api::NowArguments { now: self.now }).connection;
+        self.connection =
+            call::<api::ConnectionAnswer>(self.hub, "Hub.Connect", api::NowArguments { now: self.now }).connection;
         act(self.session, "Session.Join", api::Join::default());
     }
 
@@ -79,12 +81,16 @@ fn a_player_walks_resumes_and_is_handed_over() {
     assert_eq!(game.position(0, hero), point(950, 50));
 
     let nowhere = api::HandOverArguments { client, scene: 2, luggage: Vec::new() };
-    assert_eq!(failure(game.stages[0], "Stage.HandOver", nowhere), (SurefootStatus::NotFound, "there is no scene 2".into()));
+    assert_eq!(
+        failure(game.stages[0], "Stage.HandOver", nowhere),
+        (SurefootStatus::NotFound, "there is no scene 2".into())
+    );
     let luggage = call::<api::BytesAnswer>(game.scenes[0], "Scene.Extract", api::UnitArguments { unit: hero }).value;
     act(game.stages[0], "Stage.HandOver", api::HandOverArguments { client, scene: 1, luggage });
     let events: Vec<_> = (0..2).flat_map(|_| game.tick()).collect();
     let [(1, player_event::Kind::Joined(joined))] = &events[..] else { panic!("{events:?}") };
-    let hero = call(game.scenes[1], "Scene.Adopt", api::AdoptArguments { save: joined.luggage.clone().unwrap(), tag: 0 });
+    let hero =
+        call(game.scenes[1], "Scene.Adopt", api::AdoptArguments { save: joined.luggage.clone().unwrap(), tag: 0 });
     act(game.scenes[1], "Scene.GiveControl", api::GiveControlArguments { client: joined.client, role: 0, unit: hero });
     game.tick();
     game.walk_to(1250);
@@ -97,12 +103,18 @@ fn a_player_walks_resumes_and_is_handed_over() {
 fn game_messages_go_both_ways_and_a_kicked_player_leaves_its_units() {
     let (mut game, client, hero) = Game::joined();
     act(game.session, "Session.SendGame", api::BytesArguments { bytes: b"hello".to_vec() });
-    assert_eq!(game.tick(), [(0, player_event::Kind::Game(player_event::Game { player: 1, client, bytes: b"hello".to_vec() }))]);
+    assert_eq!(
+        game.tick(),
+        [(0, player_event::Kind::Game(player_event::Game { player: 1, client, bytes: b"hello".to_vec() }))]
+    );
 
     let goodbye = api::Goodbye { reason: api::Reason::Other as i32, text: "banned".to_owned() };
     act(game.stages[0], "Stage.SendGame", api::SendGameArguments { client, bytes: b"bye".to_vec() });
     act(game.stages[0], "Stage.Kick", api::KickArguments { client, goodbye: goodbye.clone() });
-    assert_eq!(game.tick(), [(0, player_event::Kind::Left(player_event::Left { player: 1, client, units: vec![hero] }))]);
+    assert_eq!(
+        game.tick(),
+        [(0, player_event::Kind::Left(player_event::Left { player: 1, client, units: vec![hero] }))]
+    );
     assert!(game.heard.ends_with(&[session_event::Kind::Game(b"bye".to_vec()), session_event::Kind::Goodbye(goodbye)]));
 }
 

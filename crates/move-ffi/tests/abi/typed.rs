@@ -6,7 +6,11 @@ use prost::Message;
 use crate::api::{self, Nothing};
 use crate::trial;
 
-pub(crate) fn try_call<A: Message + Default>(object: i64, method: &str, arguments: impl Message) -> Result<A, SurefootStatus> {
+pub(crate) fn try_call<A: Message + Default>(
+    object: i64,
+    method: &str,
+    arguments: impl Message,
+) -> Result<A, SurefootStatus> {
     let answer = trial::call(object as u64, method, &arguments.encode_to_vec(), 64)?;
     Ok(A::decode(&answer[..]).unwrap())
 }

@@ -91,7 +91,8 @@ impl<'a> Maker<'a> {
         let scripted = self.script.pop();
         self.is_scripted = scripted.is_some();
         // Commands are most of what a scene does, and all have one method.
-        let name = scripted.or_else(|| self.one_in(4).then(|| self.pick(&["Scene.Command", "Scene.Command", "Scene.Advance"])));
+        let name = scripted
+            .or_else(|| self.one_in(4).then(|| self.pick(&["Scene.Command", "Scene.Command", "Scene.Advance"])));
         match name {
             Some(name) => SCHEMA.methods.iter().find(|method| method.name == name),
             None if self.dice.is_empty() => None,
@@ -102,7 +103,9 @@ impl<'a> Maker<'a> {
     /// An object of a service, or at times any. It is never another test's.
     pub(super) fn object(&mut self, service: &str) -> u64 {
         let takes_any = service.is_empty() || self.is_wild();
-        let suits = |kind: &str| takes_any || kind == service || (service == "Client" && ["Session", "BareClient"].contains(&kind));
+        let suits = |kind: &str| {
+            takes_any || kind == service || (service == "Client" && ["Session", "BareClient"].contains(&kind))
+        };
         let handles: Vec<_> = self.handles.iter().filter(|(kind, _)| suits(kind)).map(|&(_, handle)| handle).collect();
         match handles[..] {
             [] => 0,
@@ -114,9 +117,10 @@ impl<'a> Maker<'a> {
     pub(super) fn arguments(&mut self, method: &Method) -> Vec<u8> {
         let mut out = self.message(method.input);
         // Damage could ask for a century of wandering, a huge grid, or another test's handle.
-        let may_be_damaged = !SCHEMA.members_of(method.input).iter().any(|field| {
-            field.kind == "Handle" || ["now", "span", "columns"].contains(&field.name)
-        });
+        let may_be_damaged = !SCHEMA
+            .members_of(method.input)
+            .iter()
+            .any(|field| field.kind == "Handle" || ["now", "span", "columns"].contains(&field.name));
         if may_be_damaged && self.is_wild() {
             self.damage(&mut out);
         }
@@ -173,7 +177,9 @@ impl<'a> Maker<'a> {
             "Nothing" => bytes::encode(number, &Vec::new(), out),
             "Message" if field.class == "Terms" && !self.one_in(4) => {
                 let mut terms = Vec::new();
-                [(1, 600), (2, 10_000), (4, 10_000)].iter().for_each(|(at, term)| sint32::encode(*at, term, &mut terms));
+                [(1, 600), (2, 10_000), (4, 10_000)]
+                    .iter()
+                    .for_each(|(at, term)| sint32::encode(*at, term, &mut terms));
                 bytes::encode(number, &terms, out);
             }
             "Message" => bytes::encode(number, &self.message(field.class), out),
@@ -192,7 +198,9 @@ impl<'a> Maker<'a> {
             "Bits64" => fixed64::encode(number, &self.pick(&[0, 1, 2, u64::MAX]), out),
             "Span" if field.name != "span" && self.is_wild() => uint64::encode(number, &self.pick(&[1, u64::MAX]), out),
             "Span" => uint64::encode(number, &(self.below(40) as u64 * 50_000), out),
-            "Instant" if field.name != "now" && self.is_wild() => sint64::encode(number, &self.pick(&[i64::MIN, i64::MAX]), out),
+            "Instant" if field.name != "now" && self.is_wild() => {
+                sint64::encode(number, &self.pick(&[i64::MIN, i64::MAX]), out)
+            }
             "Instant" => {
                 self.now += 50_000 * (1 + self.below(4) as i64);
                 sint64::encode(number, &self.now.clone(), out);

@@ -21,7 +21,15 @@ pub(crate) fn call(object: u64, method: &str, arguments: &[u8], capacity: usize)
     // SAFETY: every pointer has the size that is given.
     let status = unsafe {
         let buffer = answer.as_mut_ptr().cast();
-        match surefoot_call(object, method.as_ptr(), arguments.as_ptr().cast(), arguments.len(), buffer, capacity, &mut length) {
+        match surefoot_call(
+            object,
+            method.as_ptr(),
+            arguments.as_ptr().cast(),
+            arguments.len(),
+            buffer,
+            capacity,
+            &mut length,
+        ) {
             SurefootStatus::ShortBuffer => {
                 assert!(length > capacity);
                 answer.resize(length, 0);
@@ -53,7 +61,11 @@ pub(crate) fn play(bytes: &[u8]) -> Vec<&'static str> {
         let arguments = maker.arguments(method);
         let answer = call(object, method.name, &arguments, maker.pick(&[4096, 0, 7]));
         if is_tracing {
-            eprintln!("{} on {object} with {arguments:02x?}: {:?}", method.name, answer.as_ref().map_err(|_| last_error()));
+            eprintln!(
+                "{} on {object} with {arguments:02x?}: {:?}",
+                method.name,
+                answer.as_ref().map_err(|_| last_error())
+            );
         }
         match answer {
             Ok(answer) => {

@@ -30,7 +30,12 @@ pub fn record(text: &mut Text, message: &Message) {
     doc(text, "Makes one.", given);
     line_of!(text, "{} {class}({}) {{", if message.is_input { "public" } else { "internal" }, parameters(given));
     for (at, field) in all.iter().enumerate() {
-        line_of!(text, "{} = {};", property(field), if at < given.len() { variable(field) } else { fields::unset(field) });
+        line_of!(
+            text,
+            "{} = {};",
+            property(field),
+            if at < given.len() { variable(field) } else { fields::unset(field) }
+        );
     }
     text.line("}");
 
@@ -60,7 +65,10 @@ pub fn record(text: &mut Text, message: &Message) {
         equality(text, class, &all.iter().map(property).collect::<Vec<_>>());
         for (sign, sense) in [("==", ""), ("!=", "!")] {
             doc(text, "Compares every part.", &[]);
-            line_of!(text, "public static bool operator {sign}({class} left, {class} right) => {sense}left.Equals(right);");
+            line_of!(
+                text,
+                "public static bool operator {sign}({class} left, {class} right) => {sense}left.Equals(right);"
+            );
         }
     }
     let shown = list(all, |field| format!("{0:?}, {0}", property(field)));
@@ -77,7 +85,10 @@ fn equality(text: &mut Text, class: &str, names: &[String]) {
     let same: Vec<_> = names.iter().map(|name| format!("Values.Same({name}, other.{name})")).collect();
     text.line("");
     line_of!(text, "/// <inheritdoc/>\npublic bool Equals({class} other) => {};", same.join(" && "));
-    line_of!(text, "/// <inheritdoc/>\npublic override bool Equals(object? obj) => obj is {class} other && Equals(other);");
+    line_of!(
+        text,
+        "/// <inheritdoc/>\npublic override bool Equals(object? obj) => obj is {class} other && Equals(other);"
+    );
     line_of!(text, "/// <inheritdoc/>\npublic override int GetHashCode() => HashCode.Combine({});", names.join(", "));
 }
 
@@ -99,7 +110,10 @@ pub fn choice(text: &mut Text, schema: &Schema, message: &Message) {
         if case.kind != Kind::Nothing {
             doc(text, &format!("{} It throws an InvalidOperationException in any other case.", case.doc), &[]);
             let kind = fields::item(&case.kind);
-            line_of!(text, "public {kind} As{name}() => ({kind})Values.InCase((int)Which, (int)Case.{name}, typeof(Case), details);");
+            line_of!(
+                text,
+                "public {kind} As{name}() => ({kind})Values.InCase((int)Which, (int)Case.{name}, typeof(Case), details);"
+            );
         }
     }
 
@@ -147,6 +161,8 @@ fn case_factories(text: &mut Text, schema: &Schema, class: &str, case: &Field) {
             }
         }
         None if case.kind == Kind::Nothing => factory(&[], "null"),
-        None => factory(&[Field { name: "value".to_owned(), doc: "Its details.".to_owned(), ..case.clone() }], "@value"),
+        None => {
+            factory(&[Field { name: "value".to_owned(), doc: "Its details.".to_owned(), ..case.clone() }], "@value")
+        }
     }
 }

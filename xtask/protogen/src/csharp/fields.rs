@@ -65,7 +65,9 @@ pub fn write_one(field: &Field, value: &str) -> String {
     match &field.kind {
         Kind::Nothing => format!("writer.End(writer.Begin({number}));"),
         Kind::Message(_) => {
-            format!("{{ int start = writer.Begin({number}); Values.Given({value}, {name:?}).Write(writer); writer.End(start); }}")
+            format!(
+                "{{ int start = writer.Begin({number}); Values.Given({value}, {name:?}).Write(writer); writer.End(start); }}"
+            )
         }
         Kind::Handle(_) => format!("writer.WriteBits64({number}, Values.Given({value}, {name:?}).Handle);"),
         Kind::Enum(_) => format!("writer.WriteCount({number}, (int){value}, {name:?});"),
@@ -79,7 +81,12 @@ pub fn write(text: &mut Text, field: &Field, value: &str) {
     match field.label {
         Label::Optional => line_of!(text, "if ({value} is {{ }} {one}) {}", write_one(field, &one)),
         Label::Repeated => {
-            line_of!(text, "foreach (var {one} in Values.Given({value}, {:?})) {}", property(field), write_one(field, &one));
+            line_of!(
+                text,
+                "foreach (var {one} in Values.Given({value}, {:?})) {}",
+                property(field),
+                write_one(field, &one)
+            );
         }
         _ => text.line(&write_one(field, value)),
     }

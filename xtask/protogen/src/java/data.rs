@@ -43,7 +43,8 @@ pub fn record(text: &mut Text, message: &Message) {
     let is_whole_public = message.is_input && needed.len() == all.len();
     if message.is_input && !is_whole_public {
         doc(text, "Makes one that has the defaults for all else.", needed);
-        let values = list(all.iter().enumerate(), |(at, it)| if at < needed.len() { name(it) } else { fields::unset(it) });
+        let values =
+            list(all.iter().enumerate(), |(at, it)| if at < needed.len() { name(it) } else { fields::unset(it) });
         line_of!(text, "public {class}({}) {{ this({values}); }}", parameters(needed));
     }
     doc(text, "Makes one.", all);
@@ -115,7 +116,12 @@ pub fn choice(text: &mut Text, schema: &Schema, message: &Message) {
         if case.kind != Kind::Nothing {
             doc(text, &format!("{} It throws an IllegalStateException in any other case.", case.doc), &[]);
             let value = format!("({}) Values.inCase(which, {constant}, value)", fields::boxed(&case.kind));
-            line_of!(text, "public {} as{}() {{ return {value}; }}", fields::stored(case), case.name.to_upper_camel_case());
+            line_of!(
+                text,
+                "public {} as{}() {{ return {value}; }}",
+                fields::stored(case),
+                case.name.to_upper_camel_case()
+            );
         }
     }
 

@@ -12,7 +12,9 @@ pub fn files(schema: &Schema) -> Vec<(String, String)> {
     let file = |name: &str, write: &dyn Fn(&mut Text)| {
         let mut text = Text::new();
         text.line("package dev.surefoot;\n");
-        for import in ["nio.ByteBuffer", "time.Duration", "util.ArrayList", "util.List", "util.Objects", "util.Optional"] {
+        for import in
+            ["nio.ByteBuffer", "time.Duration", "util.ArrayList", "util.List", "util.Objects", "util.Optional"]
+        {
             text.line(&format!("import java.{import};"));
         }
         text.line("");
