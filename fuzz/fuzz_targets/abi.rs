@@ -1,7 +1,7 @@
 #![no_main]
 
 #[allow(dead_code, reason = "move-ffi's tests use the rest")]
-#[path = "../../crates/move-ffi/tests/trial/mod.rs"]
+#[path = "../../crates/move-ffi/tests/abi/trial/mod.rs"]
 mod trial;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -12,12 +12,12 @@ mod layouts;
 
 /// The messages of the `.proto` files. `cargo xtask proto` rewrites this and the dispatch.
 #[allow(dead_code, unreachable_pub, clippy::all)]
-#[rustfmt::skip]
-#[path = "generated/api.rs"]
-mod api;
-#[rustfmt::skip]
-#[path = "generated/dispatch.rs"]
-mod dispatch;
+mod api {
+    include!("generated/api.rs");
+}
+mod dispatch {
+    include!("generated/dispatch.rs");
+}
 
 pub use c::{
     SUREFOOT_ARGUMENT_BYTES_MAX, surefoot_call, surefoot_close, surefoot_drop_answer, surefoot_last_error,

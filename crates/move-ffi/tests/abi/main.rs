@@ -2,15 +2,14 @@
 #![allow(unsafe_code, reason = "it plays the foreign caller")]
 
 #[allow(dead_code, unreachable_pub, clippy::all)]
-#[rustfmt::skip]
-#[path = "../../src/generated/api.rs"]
-mod api;
+mod api {
+    include!("../../src/generated/api.rs");
+}
 mod completeness;
 mod guards;
 mod leaks;
 mod scenario;
 mod server;
-#[path = "../trial/mod.rs"]
 mod trial;
 mod typed;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 pub(crate) static SCHEMA: LazyLock<Schema> =
-    LazyLock::new(|| Schema::read(include_str!("../../src/generated/schema.txt")));
+    LazyLock::new(|| Schema::read(include_str!("../../../src/generated/schema.txt")));
 
 #[derive(Default)]
 pub(crate) struct Schema {
