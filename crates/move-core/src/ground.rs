@@ -9,7 +9,7 @@ const WALL_GAP: Fixed = Fixed::ONE;
 /// Heights that differ by no more than this are of one floor, as on the two sides of a step.
 const FLOOR_GAP_MIN: Fixed = Fixed::lit("100");
 /// The most samples of ground height for one path. Each can add a point.
-const HEIGHT_SAMPLES_MAX: usize = 4096;
+pub(crate) const HEIGHT_SAMPLES_MAX: usize = 4096;
 
 impl Point {
     /// The whole-unit point to tell others for this one: the nearest that can be walked to in a straight line.

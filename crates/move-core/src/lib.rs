@@ -54,7 +54,7 @@ pub use ground_change::{GroundChange, GroundNews};
 pub use heading::Heading;
 pub use hold::{HOLDS_MAX, Hold, SpecialsDuring};
 pub use id::{Role, UnitId, WatchId, ZoneId};
-pub use judge::Verdict;
+pub use judge::{PAUSE_MAX, Verdict};
 pub use link::{Link, LinkKind};
 pub use math::Fixed;
 pub use message::{

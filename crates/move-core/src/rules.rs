@@ -41,6 +41,21 @@ pub struct Rules {
     /// Obey every request that can be obeyed, and raise [`WouldRefuse`](crate::EventKind::WouldRefuse) instead of
     /// refusing. A unit whose claim is not believed is put there.
     pub observe_only: bool,
+    /// The [work](crate::Terrain::leg_work) that a client's requests may keep causing. Beyond it they wait, also under
+    /// `observe_only`. Default 250,000, which is about 0.3% of a core. At least 1,000.
+    #[cfg_attr(feature = "serde", serde(default = "work_per_second"))]
+    pub work_per_second: u32,
+    /// The work that they may cause at once. A path that alone costs more is refused. Default 50,000. At least 1,000.
+    #[cfg_attr(feature = "serde", serde(default = "work_burst"))]
+    pub work_burst: u32,
+}
+
+const fn work_per_second() -> u32 {
+    250_000
+}
+
+const fn work_burst() -> u32 {
+    50_000
 }
 
 /// The traditional rule: pull back when the claim is too far from the server's position, and otherwise walk to it.
@@ -85,6 +100,8 @@ impl Default for Rules {
             waiting_max: 256,
             classic: None,
             observe_only: false,
+            work_per_second: work_per_second(),
+            work_burst: work_burst(),
         }
     }
 }
@@ -139,6 +156,8 @@ impl Rules {
             ("gait_changes_max", (1..=1024).contains(&self.gait_changes_max)),
             ("gait_window", is_short(self.gait_window)),
             ("waiting_max", self.waiting_max <= 4096),
+            ("work_per_second", self.work_per_second >= 1000),
+            ("work_burst", self.work_burst >= 1000),
             ("tolerance", classic.tolerance <= MILLION),
             ("compensation", is_short(classic.compensation)),
             ("compensation_lasts", is_short(classic.compensation_lasts)),

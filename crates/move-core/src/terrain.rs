@@ -120,6 +120,12 @@ pub trait Terrain {
         self.obstacle(from, end, passage).map_or(Ok(end), Err)
     }
 
+    /// About what it costs to check this leg, where 1 is a cell of a grid, or some 10 ns. It must itself be quick.
+    /// It counts against a client's [budget of work](crate::Rules::work_per_second). Default 1.
+    fn leg_work(&self, _from: Point, _to: Point) -> u32 {
+        1
+    }
+
     /// Whether one floor can be above another. Every walk that is checked then keeps to the ground, a leash also counts
     /// height, and the stick looks for the slant of a wall first. Default false.
     fn has_floors(&self) -> bool {

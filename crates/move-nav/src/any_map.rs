@@ -47,6 +47,7 @@ impl Terrain for AnyMap {
         obstacle(from: Point, to: Point, passage: Passage) -> Option<Point>;
         is_clear(from: Point, to: Point, passage: Passage) -> bool;
         follow_floor(from: Point, to: Point, passage: Passage) -> Result<Point, Point>;
+        leg_work(from: Point, to: Point) -> u32;
         has_floors() -> bool;
         checksum() -> Option<u64>;
         floor_below(at: Point, passage: Passage) -> Option<Point>;

@@ -444,6 +444,13 @@ impl Terrain for Grid {
         self.obstacle(from, to, passage).map_or_else(|| Ok(to.on_ground(self)), Err)
     }
 
+    /// The cells along its longer axis.
+    fn leg_work(&self, from: Point, to: Point) -> u32 {
+        let span = from.x.to_bits().abs_diff(to.x.to_bits()).max(from.z.to_bits().abs_diff(to.z.to_bits()));
+        let cells = (span >> Fixed::FRAC_NBITS) / u64::from(self.cell_size);
+        1 + cells.min(self.columns.max(self.rows).into()) as u32
+    }
+
     fn checksum(&self) -> Option<u64> {
         Some(self.fingerprint())
     }

@@ -14,8 +14,10 @@ use crate::{DecodeError, Fault, RequestDecoder, WireRequest, decode_update, enco
 /// The version that a [`Join`] names. It rises only for a change that older peers cannot skip.
 pub const PROTOCOL_VERSION: u32 = 1;
 
-/// The most bytes in a token, or in a text for people. A longer text is cut when it is sent.
+/// The most bytes in a text for people. A longer one is cut when it is sent.
 pub const TEXT_BYTES_MAX: usize = 256;
+/// The most bytes in a token, which is room for a signed one.
+pub const TOKEN_BYTES_MAX: usize = 2048;
 
 // The fields of `ClientMessage` and `ServerMessage`.
 const JOIN: u32 = 1;
@@ -79,7 +81,7 @@ impl fmt::Debug for SessionKey {
 pub struct Join {
     /// The client's [`PROTOCOL_VERSION`].
     pub version: u32,
-    /// The server's join token, if it has one: at most [`TEXT_BYTES_MAX`].
+    /// The server's join token or the player's login, if it wants one: at most [`TOKEN_BYTES_MAX`].
     pub token: String,
     /// The key from an earlier [`Welcome`]. If the server no longer knows it, the client joins as a new player.
     pub session: Option<SessionKey>,
@@ -197,6 +199,10 @@ open_enum! {
         Protocol = 11, "protocol";
         /// Another connection took the session up.
         Replaced = 12, "replaced";
+        /// The game has sent the player away.
+        Kicked = 13, "kicked";
+        /// The player's scene has ended.
+        SceneClosed = 14, "scene_closed";
     }
 }
 
@@ -239,7 +245,7 @@ impl ClientMessage {
         Ok(Some(match field {
             JOIN => {
                 let proto::Join { version, token, session, scene } = parse(bytes)?;
-                check_length("token", token.len(), TEXT_BYTES_MAX)?;
+                check_length("token", token.len(), TOKEN_BYTES_MAX)?;
                 let session = if session.is_empty() { None } else { Some(read_key(&session)?) };
                 Self::Join(Join { version, token, session, scene })
             }

@@ -100,10 +100,10 @@ fn texts_are_cut_and_tokens_refused_when_too_long() {
     assert_eq!(ServerMessage::decode(&unframe(&stream)), Ok(Some(cut)));
 
     let (mut join, mut stream) = (Join::default(), Vec::new());
-    join.token = "x".repeat(257);
+    join.token = "x".repeat(2049);
     ClientMessage::Join(join).write_frame(&mut stream);
     let error = ClientMessage::decode(&unframe(&stream), RequestDecoder::default()).unwrap_err();
-    assert_eq!(error, DecodeError::TooLong { field: "token", length: 257, limit: 256 });
+    assert_eq!(error, DecodeError::TooLong { field: "token", length: 2049, limit: 2048 });
 }
 
 #[test]

@@ -40,6 +40,8 @@ pub use move_core;
 pub use recorder::Keep;
 #[cfg(feature = "save")]
 pub use replay::{Replay, ReplayError, ReplayStep};
+#[cfg(feature = "save")]
+pub use scene::Party;
 pub use scene::Scene;
 pub use sensors::{WATCHES_MAX, WATCHES_PER_UNIT_MAX, Watch, ZONES_MAX, Zone};
 pub use space::{CORNERS_MAX, RANGE_MAX};

@@ -95,6 +95,13 @@ impl<'a, T: Terrain + DeserializeOwned> Replay<'a, T> {
         open().map_err(|cause| ReplayError::Unreadable { entry: 0, cause })
     }
 
+    /// Goes on with more of the recording, so that a long one need not be in memory at once. `bytes` must begin with the
+    /// [bytes that were left](Self::bytes_left). To let go of the old ones first, go on with none in between.
+    pub fn continue_with<'b>(self, bytes: &'b [u8]) -> Replay<'b, T> {
+        let Self { scene, reader, next, entries, last_same, events, unreported, is_checked, failure } = self;
+        Replay { scene, reader: reader.continued(bytes), next, entries, last_same, events, unreported, is_checked, failure }
+    }
+
     /// The scene as of the last step.
     pub fn scene(&self) -> &Scene<T> {
         &self.scene
@@ -189,6 +196,10 @@ impl<'a, T: Terrain + DeserializeOwned> Replay<'a, T> {
             Input::RemoveZone { zone } => scene.remove_zone(ZoneId(zone)),
             Input::AddWatch { owner, watch } => scene.add_watch(owner.into(), watch).map(drop),
             Input::RemoveWatch { watch } => scene.remove_watch(WatchId(watch)),
+            Input::Forgive { pause } => {
+                scene.forgive(pause);
+                Ok(())
+            }
             Input::ChangeGround { changes } => scene.change_ground(changes),
             Input::SetTerrain { terrain } => {
                 let terrain = terrain::load(&terrain)?;

@@ -36,7 +36,7 @@ pub(crate) struct Units {
     pub(crate) owners: BTreeMap<u32, (ClientId, Role)>,
     /// By carrier and passenger, when the passenger got on.
     pub(crate) seats: BTreeMap<(u32, u32), Instant>,
-    followers: Followers,
+    pub(crate) followers: Followers,
     lines: Vec<Line>,
     /// Units that their line does not describe. It is drawn again only when a position is wanted.
     off_line: Bits,

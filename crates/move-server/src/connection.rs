@@ -6,17 +6,30 @@ use std::task::Waker;
 
 use move_core::Instant;
 use move_net::{
-    ClientMessage, Complaint, DecodeError, Fault, FrameError, Framer, Goodbye, Pong, Reason, RequestDecoder,
+    ClientMessage, Complaint, DecodeError, Fault, FrameError, Framer, Goodbye, Join, Pong, Reason, RequestDecoder,
     ServerMessage,
 };
 
-use crate::admission::admit;
-use crate::allowance::Allowance;
+use crate::admission::{Admission, Applicant};
+use crate::allowance::MessageAllowance;
+use crate::login::Login;
 use crate::outbox::Outbox;
 use crate::player::PlayerId;
 use crate::seat::{Input, Presence, Seat};
 use crate::settings::millis;
 use crate::shared::Shared;
+
+/// How many frames of the largest size may come before the game has answered a login.
+const EARLY_FRAMES_MAX: usize = 16;
+
+/// A join that the game has yet to answer.
+struct PendingLogin {
+    join: Join,
+    /// How many departures were finished when the game was asked.
+    departures: u64,
+    /// What came after the join.
+    early_bytes: Vec<u8>,
+}
 
 /// The server's side of one client's connection, from [`Hub::connect`](crate::Hub::connect). Bytes go in, and bytes come out.
 ///
@@ -30,9 +43,12 @@ pub struct Connection {
     outbox: Arc<Outbox>,
     /// From the join on.
     seat: Option<Arc<Seat>>,
+    login: Option<Box<PendingLogin>>,
     framer: Framer,
-    allowance: Allowance,
+    /// Until the join. From then on it is the player's that counts, whichever connection that is on.
+    allowance: MessageAllowance,
     now: Instant,
+    /// On the clock that stops in pauses.
     deadline: Instant,
     has_ended: bool,
 }
@@ -41,20 +57,49 @@ impl Connection {
     pub(crate) fn new(shared: Arc<Shared>, now: Instant) -> Self {
         let limits = shared.settings.limits;
         Self {
-            shared,
             outbox: Arc::new(Outbox::new(limits.queue_bytes as usize)),
             seat: None,
+            login: None,
             framer: Framer::new(limits.frame_bytes as usize),
-            allowance: Allowance::full(now),
+            allowance: MessageAllowance::full(shared.pauses.total()),
             now,
-            deadline: now + millis(limits.join_ms),
+            deadline: shared.pauses.awake(now) + millis(limits.join_ms),
             has_ended: false,
+            shared,
         }
     }
 
     /// Its player, once the join is accepted.
     pub fn player(&self) -> Option<PlayerId> {
         self.seat.as_ref().map(|seat| seat.player)
+    }
+
+    /// With [`Settings::logins`](crate::Settings::logins), the join that waits for the host to say whose its token is.
+    /// Answer with [`admit`](Self::admit), or refuse it with [`close`](Self::close), within `limits.join_ms`.
+    pub fn pending_login(&self) -> Option<&Join> {
+        self.login.as_ref().filter(|_| !self.has_ended).map(|login| &login.join)
+    }
+
+    /// Answers the pending login, if there is one. If the account's last session has ended since that became pending,
+    /// the answer may be out of date. The login is then still pending, so look it up again in a little while.
+    pub fn admit(&mut self, now: Instant, login: Login) {
+        self.catch_up(now);
+        let Some(mut pending) = self.login.take().filter(|_| !self.has_ended) else { return };
+        let outcome = self.applicant().log_in(login, pending.departures).and_then(|admission| match admission {
+            Admission::Seated(seat) => {
+                self.seat = Some(seat);
+                self.put_deadline_off();
+                self.read_frames(&pending.early_bytes)
+            }
+            Admission::Unknown { departures } => {
+                pending.departures = departures;
+                self.login = Some(pending);
+                Ok(())
+            }
+        });
+        if let Err(goodbye) = outcome {
+            self.close(now, goodbye);
+        }
     }
 
     /// Takes bytes from the client, split anywhere. After a goodbye they are ignored.
@@ -72,7 +117,7 @@ impl Connection {
     /// Counts a message of the transport that carried no bytes, such as a WebSocket ping, against the client's rate.
     pub fn handle_empty_message(&mut self, now: Instant) {
         self.catch_up(now);
-        if let Err(goodbye) = self.allowance.spend(self.now, &self.shared.settings.limits) {
+        if let Err(goodbye) = spend(&self.shared, &mut self.allowance, self.seat.as_deref(), self.now) {
             self.close(now, goodbye);
         }
     }
@@ -80,11 +125,14 @@ impl Connection {
     /// Moves its clock on, and says goodbye to a client that has been silent too long. Hand it what has arrived first.
     pub fn advance_to(&mut self, now: Instant) {
         self.catch_up(now);
-        if self.has_ended || self.now < self.deadline {
+        if self.has_ended || self.now < self.deadline() {
             return;
         }
         let limits = &self.shared.settings.limits;
         let goodbye = match self.seat {
+            None if self.login.is_some() => {
+                Goodbye::new(Reason::JoinTimeout, format!("the login took over {} ms", limits.join_ms))
+            }
             None => Goodbye::new(Reason::JoinTimeout, format!("no join within {} ms", limits.join_ms)),
             Some(_) => Goodbye::new(Reason::Silence, format!("no message for {} ms", limits.silence_ms)),
         };
@@ -92,9 +140,9 @@ impl Connection {
     }
 
     /// When the client will have been silent too long. A host with a [waker](Self::set_waker) need advance it only then,
-    /// and when woken.
+    /// and when woken. The server's own pauses put it off: after one, advance a stage before any connection.
     pub fn deadline(&self) -> Instant {
-        self.deadline
+        self.deadline + self.shared.pauses.total()
     }
 
     /// Replaces `bytes` with the next whole frames to send. False means that there are none for now.
@@ -121,7 +169,8 @@ impl Connection {
 
     /// Says goodbye to the client, unless that is done already.
     ///
-    /// After [`Reason::Silence`] or [`Reason::NotReading`] the player may resume. After any other it leaves its scene.
+    /// After [`Reason::Silence`], [`Reason::NotReading`] or [`Reason::Shutdown`] the player may resume. After any other
+    /// it leaves its scene.
     pub fn close(&mut self, now: Instant, goodbye: Goodbye) {
         if !self.has_ended {
             self.outbox.close(goodbye);
@@ -141,10 +190,22 @@ impl Connection {
             && let Some(goodbye) = self.outbox.goodbye()
         {
             self.shared.metrics.count_goodbye(goodbye.reason);
-            // These can be the network's doing.
-            let may_resume = matches!(goodbye.reason, Reason::Silence | Reason::NotReading);
-            self.end(if may_resume { Presence::Absent { since: self.now } } else { Presence::Gone });
+            // These can be the network's doing, or the server's.
+            let may_resume = matches!(goodbye.reason, Reason::Silence | Reason::NotReading | Reason::Shutdown);
+            self.end(if may_resume { self.absence() } else { Presence::Gone });
         }
+    }
+
+    fn absence(&self) -> Presence {
+        Presence::Absent { since: self.shared.pauses.awake(self.now) }
+    }
+
+    fn put_deadline_off(&mut self) {
+        self.deadline = self.shared.pauses.awake(self.now) + millis(self.shared.settings.limits.silence_ms);
+    }
+
+    fn applicant(&self) -> Applicant<'_> {
+        Applicant { shared: &self.shared, outbox: &self.outbox, now: self.now }
     }
 
     fn end(&mut self, presence: Presence) {
@@ -158,25 +219,42 @@ impl Connection {
         let limits = self.shared.settings.limits;
         let mut decoder = RequestDecoder::default();
         decoder.strict = limits.strict_paths;
-        while let Some(frame) = self.framer.next_frame(&mut bytes).map_err(goodbye_for_framing)? {
-            self.allowance.spend(self.now, &limits)?;
+        while self.login.is_none()
+            && let Some(frame) = self.framer.next_frame(&mut bytes).map_err(goodbye_for_framing)?
+        {
+            spend(&self.shared, &mut self.allowance, self.seat.as_deref(), self.now)?;
             let message = ClientMessage::decode(frame, decoder);
             match &self.seat {
-                None => self.seat = Some(self.handle_first_message(message)?),
+                None => self.handle_first_message(message)?,
                 Some(seat) => self.handle_message(seat, message)?,
             }
             // Only a whole frame moves it, so a trickle of bytes keeps nobody connected.
-            self.deadline = self.now + millis(limits.silence_ms);
+            if self.seat.is_some() {
+                self.put_deadline_off();
+            }
+        }
+        if let Some(login) = &mut self.login {
+            if login.early_bytes.len() + bytes.len() > EARLY_FRAMES_MAX * limits.frame_bytes as usize {
+                return Err(Goodbye::new(Reason::Flood, "too much came before the welcome"));
+            }
+            login.early_bytes.extend_from_slice(bytes);
         }
         Ok(())
     }
 
-    fn handle_first_message(&self, message: Result<Option<ClientMessage>, DecodeError>) -> Result<Arc<Seat>, Goodbye> {
-        match message {
-            Ok(Some(ClientMessage::Join(join))) => admit(&self.shared, &join, &self.outbox),
-            Ok(_) => Err(Goodbye::new(Reason::Protocol, "the first message must be a join")),
-            Err(error) => Err(Goodbye::new(Reason::Protocol, format!("the first message is no join: {error}"))),
+    fn handle_first_message(&mut self, message: Result<Option<ClientMessage>, DecodeError>) -> Result<(), Goodbye> {
+        let join = match message {
+            Ok(Some(ClientMessage::Join(join))) => join,
+            Ok(_) => return Err(Goodbye::new(Reason::Protocol, "the first message must be a join")),
+            Err(error) => return Err(Goodbye::new(Reason::Protocol, format!("the first message is no join: {error}"))),
+        };
+        match self.applicant().join(&join)? {
+            Admission::Seated(seat) => self.seat = Some(seat),
+            Admission::Unknown { departures } => {
+                self.login = Some(Box::new(PendingLogin { join, departures, early_bytes: Vec::new() }));
+            }
         }
+        Ok(())
     }
 
     fn handle_message(&self, seat: &Seat, message: Result<Option<ClientMessage>, DecodeError>) -> Result<(), Goodbye> {
@@ -198,17 +276,21 @@ impl Connection {
     }
 
     fn pass_to_scene(&self, seat: &Seat, input: Input) -> Result<(), Goodbye> {
-        // Twice the burst, so that only a scene that has stalled for seconds can fill the inbox.
-        let waiting_max = 2 * self.shared.settings.limits.message_burst as usize;
-        if !seat.push(&self.outbox, input, waiting_max) {
-            return Err(Goodbye::new(Reason::Flood, "too many messages are waiting for the scene"));
-        }
-        Ok(())
+        seat.push(&self.outbox, input, &self.shared.settings.limits)
     }
 
     fn complain(&self, complaint: Complaint) {
         self.shared.metrics.count_complaint(complaint.fault);
         self.outbox.send(&ServerMessage::Complaint(complaint));
+    }
+}
+
+/// Pays for one message, from the player's allowance if there is a player.
+fn spend(shared: &Shared, own: &mut MessageAllowance, seat: Option<&Seat>, now: Instant) -> Result<(), Goodbye> {
+    let limits = &shared.settings.limits;
+    match seat {
+        Some(seat) => seat.spend(now, shared.pauses.total(), limits),
+        None => own.spend(now, shared.pauses.total(), limits),
     }
 }
 
@@ -223,7 +305,7 @@ impl Drop for Connection {
     fn drop(&mut self) {
         self.catch_up(self.now);
         if !self.has_ended {
-            self.end(Presence::Absent { since: self.now });
+            self.end(self.absence());
         }
         self.outbox.clear_waker();
     }

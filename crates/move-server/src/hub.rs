@@ -3,14 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use anyhow::Context;
 use move_core::Instant;
-use parking_lot::Mutex;
+use move_net::Goodbye;
+use prometheus_client::registry::Registry;
 
 use crate::connection::Connection;
-use crate::doors::Doors;
-use crate::lobby::Lobby;
-use crate::metrics::Metrics;
+use crate::departure::Departure;
+use crate::lobby::Standing;
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::stage::Stage;
@@ -29,7 +28,7 @@ pub struct Hub {
 }
 
 impl Hub {
-    /// A hub with no scene yet. Of the settings it uses `token`, `tick_ms` and `limits`.
+    /// A hub with no scene yet. Of the settings it uses `token`, `logins`, `tick_ms` and `limits`.
     ///
     /// Here `limits.connections` bounds the players. It is for the host to bound its open connections, in all and by address.
     ///
@@ -37,19 +36,16 @@ impl Hub {
     /// If a setting is wrong.
     pub fn new(settings: Settings) -> anyhow::Result<Self> {
         settings.validate()?;
-        let shared =
-            Shared { settings, lobby: Mutex::new(Lobby::default()), doors: Doors::default(), metrics: Metrics::new() };
-        Ok(Self { shared: Arc::new(shared) })
+        Ok(Self { shared: Arc::new(Shared::new(settings)) })
     }
 
-    /// [Starts](World::start) a world as the next scene, counting from 0. Keep advancing the stage for as long as the hub
-    /// has clients.
+    /// [Starts](World::start) a world as the next scene, counting from 0. Keep advancing the stage until you close it.
     ///
     /// # Errors
-    /// If the world does not start, or there are 2³² scenes already.
+    /// If the world does not start, or `limits.scenes` are open.
     pub fn add_scene<W: World + ?Sized>(&self, mut world: Box<W>) -> anyhow::Result<Stage<W>> {
         world.start()?;
-        let scene = self.shared.doors.add_scene().context("every scene number is taken")?;
+        let scene = self.shared.doors.open(None, self.shared.settings.limits.scenes)?;
         Ok(Stage::new(self.shared.clone(), scene, world))
     }
 
@@ -58,10 +54,34 @@ impl Hub {
         Connection::new(self.shared.clone(), now)
     }
 
+    /// Ends the session of the player with this login, wherever it is. False means that it is not in the game.
+    pub fn kick(&self, account: &str, goodbye: Goodbye) -> bool {
+        let lobby = self.shared.lobby.lock();
+        let Some(Standing::Playing(seat)) = lobby.accounts.get(account).map(|known| &known.standing) else { return false };
+        seat.end(goodbye);
+        true
+    }
+
+    /// The next player with a login who has left. Poll it each tick: when `limits.connections` wait, nobody new can join.
+    pub fn poll_departure(&self) -> Option<Departure> {
+        let mut lobby = self.shared.lobby.lock();
+        let account = lobby.departures.pop_front()?;
+        let luggage = match &lobby.accounts.get(&account)?.standing {
+            Standing::Leaving(luggage) => luggage.clone(),
+            _ => None,
+        };
+        Some(Departure { shared: self.shared.clone(), account, luggage })
+    }
+
     /// The metrics in Prometheus's text format, without those that only the host can know: open connections, memory,
     /// and the time that ticks take.
     pub fn metrics(&self) -> String {
-        self.shared.metrics.render(None)
+        self.render_metrics(None)
+    }
+
+    pub(crate) fn render_metrics(&self, host: Option<&Registry>) -> String {
+        self.shared.metrics.scenes.set(self.shared.doors.count() as i64);
+        self.shared.metrics.render(host)
     }
 }
 

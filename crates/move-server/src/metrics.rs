@@ -1,5 +1,7 @@
 //! What a hub counts, in Prometheus's text format.
 
+use std::sync::atomic::AtomicU64;
+
 use move_core::RefusalCode;
 use move_net::{Fault, Reason};
 use prometheus_client::encoding::text::{encode, encode_registry};
@@ -9,9 +11,71 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::{Metric, Registry};
 
 type ByReason = Family<[(&'static str, &'static str); 1], Counter>;
-pub(crate) type ByScene<M> = Family<[(&'static str, u32); 1], M>;
+pub(crate) type ByScene<M> = Family<[(&'static str, String); 1], M>;
 
 pub(crate) const PREFIX: &str = "surefoot";
+/// Later scenes share one label, or instances would make series without end.
+const LABELLED_SCENES: u32 = 256;
+
+pub(crate) fn scene_label(scene: u32) -> [(&'static str, String); 1] {
+    [("scene", if has_own_label(scene) { scene.to_string() } else { "other".to_owned() })]
+}
+
+pub(crate) fn has_own_label(scene: u32) -> bool {
+    scene < LABELLED_SCENES
+}
+
+/// What went wrong on the server's side, while it went on.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Failure {
+    Certificate,
+    Checkpoint,
+    HandOver,
+    Login,
+    Recording,
+    Scene,
+}
+
+impl Failure {
+    const ALL: [Self; 6] =
+        [Self::Certificate, Self::Checkpoint, Self::HandOver, Self::Login, Self::Recording, Self::Scene];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Certificate => "certificate",
+            Self::Checkpoint => "checkpoint",
+            Self::HandOver => "hand_over",
+            Self::Login => "login",
+            Self::Recording => "recording",
+            Self::Scene => "scene",
+        }
+    }
+}
+
+/// One scene's share of the gauges of units and players. It takes that away when it is dropped.
+pub(crate) struct Population {
+    scene: u32,
+    families: [ByScene<Gauge>; 2],
+    gauges: [Gauge; 2],
+    counts: [i64; 2],
+}
+
+impl Population {
+    pub(crate) fn set(&mut self, units: usize, players: usize) {
+        for ((gauge, old), new) in self.gauges.iter().zip(&mut self.counts).zip([units as i64, players as i64]) {
+            gauge.inc_by(new - std::mem::replace(old, new));
+        }
+    }
+}
+
+impl Drop for Population {
+    fn drop(&mut self) {
+        self.set(0, 0);
+        if has_own_label(self.scene) {
+            self.families.iter().for_each(|family| _ = family.remove(&scene_label(self.scene)));
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Metrics {
@@ -22,6 +86,9 @@ pub(crate) struct Metrics {
     would_refuse: ByReason,
     complaints: ByReason,
     goodbyes: ByReason,
+    failures: ByReason,
+    pub(crate) scenes: Gauge,
+    pub(crate) paused_seconds: Counter<f64, AtomicU64>,
     pub(crate) ticks_late: Counter,
     pub(crate) requests: Counter,
     pub(crate) pull_backs: Counter,
@@ -43,6 +110,9 @@ impl Metrics {
             pull_backs: register(&mut registry, "pull_backs", "Times that a player was pulled back"),
             complaints: register(&mut registry, "complaints", "Messages whose bytes were at fault"),
             goodbyes: register(&mut registry, "goodbyes", "Connections that ended with a reason"),
+            failures: register(&mut registry, "failures", "Faults on the server's side that it outlived"),
+            scenes: register(&mut registry, "scenes", "Open scenes"),
+            paused_seconds: register(&mut registry, "paused_seconds", "Time for which the server stood still or was down"),
             hand_overs: register(&mut registry, "hand_overs", "Players handed to another scene"),
             received_bytes: register(&mut registry, "received_bytes", "Bytes of frames from clients"),
             sent_bytes: register(&mut registry, "sent_bytes", "Bytes of frames to clients"),
@@ -50,15 +120,21 @@ impl Metrics {
         };
         // A series that appears only with its first event hides that event from `rate()`.
         RefusalCode::ALL.iter().for_each(|code| add(&metrics.refusals, code.name(), 0));
+        RefusalCode::ALL.iter().for_each(|code| add(&metrics.would_refuse, code.name(), 0));
+        Failure::ALL.iter().for_each(|failure| add(&metrics.failures, failure.name(), 0));
         Fault::ALL.iter().for_each(|fault| add(&metrics.complaints, fault.name(), 0));
         Reason::ALL.iter().for_each(|reason| add(&metrics.goodbyes, reason.name(), 0));
         metrics
     }
 
-    pub(crate) fn set_population(&self, scene: u32, units: usize, players: usize) {
-        let label = [("scene", scene)];
-        self.units.get_or_create(&label).set(units as i64);
-        self.players.get_or_create(&label).set(players as i64);
+    pub(crate) fn population_of(&self, scene: u32) -> Population {
+        let families = [self.units.clone(), self.players.clone()];
+        let gauges = families.each_ref().map(|family| family.get_or_create_owned(&scene_label(scene)));
+        Population { scene, families, gauges, counts: [0; 2] }
+    }
+
+    pub(crate) fn count_failure(&self, failure: Failure) {
+        add(&self.failures, failure.name(), 1);
     }
 
     pub(crate) fn count_refusal(&self, code: RefusalCode) {

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use anyhow::{Context, bail};
 use move_core::{Instant, RefusalCode, UpdateView};
 use move_net::{Goodbye, ServerMessage, TickEncoder};
 
-use crate::doors::{Arrival, Luggage};
+use crate::doors::Arrival;
+use crate::metrics::Failure;
 use crate::outbox::Outbox;
 use crate::player::PlayerId;
 use crate::seat::Seat;
@@ -19,12 +21,14 @@ pub(crate) struct Resident {
     pub(crate) outbox: Option<Arc<Outbox>>,
     /// The world has yet to send it a first update, so it needs no `rejoin`.
     pub(crate) is_new_here: bool,
-    pub(crate) was_handed_over: bool,
+    /// How often it had been handed over when it came.
+    pub(crate) hops: u64,
 }
 
 /// Where a [`World`](crate::World) puts the results of a tick. What is for a player who is absent is dropped.
 pub struct Post<'a> {
     pub(crate) shared: &'a Shared,
+    pub(crate) scene: u32,
     pub(crate) residents: &'a mut BTreeMap<PlayerId, Resident>,
     pub(crate) encoder: TickEncoder<'a>,
     pub(crate) now: Instant,
@@ -45,31 +49,52 @@ impl Post<'_> {
         }
     }
 
-    /// Ends a player's session, and tells it why. The world hears of it as a [leave](crate::World::leave) in the next tick.
+    /// Ends a player's session, and tells it why. It [leaves](crate::World::leave) in the next tick.
     pub fn kick(&mut self, player: PlayerId, goodbye: Goodbye) {
         if let Some(resident) = self.residents.get(&player) {
             resident.seat.end(goodbye);
         }
     }
 
-    /// Whether the server has a scene of this number.
-    pub fn has_scene(&self, scene: u32) -> bool {
-        self.shared.doors.queue_length(scene).is_some()
-    }
-
     /// Passes a player, which the world has taken out, to another scene. Its connection stays, and it is welcomed there.
     /// What was posted to it before is delivered, and what is posted afterwards is dropped.
     ///
-    /// That scene gets `luggage` when its own clock has reached this one's.
-    ///
-    /// # Panics
-    /// If the server has no such scene.
+    /// That scene gets `luggage` when its own clock has reached this one's. If there is no such scene, or it closes
+    /// first, the player joins this one again with its luggage.
     pub fn hand_over(&mut self, player: PlayerId, scene: u32, luggage: Vec<u8>) {
         if let Some(Resident { seat, .. }) = self.residents.remove(&player) {
-            let luggage = Luggage { packed_at: self.now, bytes: luggage };
-            self.shared.doors.push(scene, Arrival { seat, luggage: Some(luggage) });
+            seat.send_to(scene, Some(luggage.into()));
+            self.shared.send(scene, Arrival { seat, due: self.now, from: Some(self.scene) });
             self.shared.metrics.hand_overs.inc();
         }
+    }
+
+    /// The same, but it looks first. `pack` takes the player out of the world, and returns its luggage.
+    ///
+    /// # Errors
+    /// If there is no such scene, or no such player here. `pack` is not called then, so the player stays.
+    pub fn try_hand_over(&mut self, player: PlayerId, scene: u32, pack: impl FnOnce() -> Vec<u8>) -> anyhow::Result<()> {
+        self.residents.get(&player).with_context(|| format!("player {player} is not in scene {}", self.scene))?;
+        if !self.shared.doors.is_open(scene) {
+            self.shared.metrics.count_failure(Failure::HandOver);
+            bail!("there is no scene {scene}");
+        }
+        self.hand_over(player, scene, pack());
+        Ok(())
+    }
+
+    /// Opens a scene whose world the server's `Game` makes from `plan`, off the tick. Returns its number, to which
+    /// players can be handed over at once. No client can join it unasked.
+    ///
+    /// # Errors
+    /// If `limits.scenes` are open, or the server has no `Game`.
+    pub fn open_scene(&mut self, plan: Vec<u8>) -> anyhow::Result<u32> {
+        self.shared.open_scene(plan)
+    }
+
+    /// [Closes](crate::Stage::close) a scene after its present tick. It may be this one. False means that there is none.
+    pub fn close_scene(&mut self, scene: u32) -> bool {
+        self.shared.doors.close(scene)
     }
 
     /// Counts a refusal in the metrics.
@@ -85,5 +110,10 @@ impl Post<'_> {
     /// Counts a pull-back in the metrics.
     pub fn count_pull_back(&mut self) {
         self.shared.metrics.pull_backs.inc();
+    }
+
+    /// Counts a recording that could not be written.
+    pub fn count_lost_recording(&mut self) {
+        self.shared.metrics.count_failure(Failure::Recording);
     }
 }

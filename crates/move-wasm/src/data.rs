@@ -52,7 +52,7 @@ impl Options {
     }
 
     pub(crate) fn into_join(self) -> Result<Join, JsError> {
-        let (length, limit) = (self.token.len(), move_net::TEXT_BYTES_MAX);
+        let (length, limit) = (self.token.len(), move_net::TOKEN_BYTES_MAX);
         if length > limit {
             return Err(JsError::new(&format!("`token` has {length} bytes, and at most {limit} are allowed")));
         }

@@ -64,7 +64,7 @@ test("bad input throws an error that names it, and the client stays usable", () 
     [() => Grid.fromCells(-1, 1, Uint8Array.of(0)), /`columns` is -1/],
     [() => new Client(field(), { blendMS: 1 }), /`options`: unknown field `blendMS`/],
     [() => new Client(field(), { blendOwnMs: -1 }), /`blendOwnMs` is -1/],
-    [() => new Client(field(), { token: "x".repeat(257) }), /`token` has 257 bytes/],
+    [() => new Client(field(), { token: "x".repeat(2049) }), /`token` has 2049 bytes/],
     [() => client.advanceTo(NaN), /`nowMs` is NaN/],
     [() => client.travel(0, 2e9), /`z` is 2000000000/],
     [() => client.travel(50, 50), /controls no hero/],

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use move_core::{Instant, Terrain};
-use move_net::{ClientMessage, Framer, Goodbye, Join, Reason, ServerMessage, SessionKey, TEXT_BYTES_MAX};
+use move_net::{ClientMessage, Framer, Goodbye, Join, Reason, ServerMessage, SessionKey, TOKEN_BYTES_MAX};
 
 use super::error::SessionError;
 use super::event::SessionEvent;
@@ -108,8 +108,8 @@ impl<T: Terrain> Session<T> {
     /// # Errors
     /// If the token is too long. Nothing has changed then.
     pub fn join(&mut self, mut join: Join) -> Result<(), SessionError> {
-        if join.token.len() > TEXT_BYTES_MAX {
-            return Err(SessionError::TokenTooLong { length: join.token.len(), limit: TEXT_BYTES_MAX });
+        if join.token.len() > TOKEN_BYTES_MAX {
+            return Err(SessionError::TokenTooLong { length: join.token.len(), limit: TOKEN_BYTES_MAX });
         }
         join.session = join.session.or(self.key);
         self.phase = Phase::Joining;

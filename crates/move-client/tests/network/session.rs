@@ -201,8 +201,8 @@ fn what_waits_is_bounded() {
 fn bad_input_is_named_and_a_new_join_recovers() {
     let mut session = playing();
     let mut join = Join::default();
-    join.token = "x".repeat(257);
-    assert_eq!(session.join(join), Err(SessionError::TokenTooLong { length: 257, limit: 256 }));
+    join.token = "x".repeat(2049);
+    assert_eq!(session.join(join), Err(SessionError::TokenTooLong { length: 2049, limit: 2048 }));
     assert!(session.is_joined());
 
     assert!(matches!(session.handle_bytes(&[2, 0x0a, 5]), Err(SessionError::Decode(_))));

@@ -1,5 +1,6 @@
 //! The time in which a client could have moved, and has not yet claimed to.
 
+use super::pardon::Pardon;
 use crate::math::{MICROS_PER_SECOND, div_round, narrow, saturate, wide};
 use crate::time::micros;
 use crate::{Fixed, Instant, Rules};
@@ -17,6 +18,7 @@ pub(super) struct Budget {
     pub(super) boost_percent: u32,
     /// Until when that counts as recent.
     pub(super) boost_lasts: Instant,
+    pub(super) pardon: Option<Pardon>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +32,16 @@ pub(super) struct BudgetSpeeds {
 impl Budget {
     pub(super) fn new(now: Instant, rules: &Rules) -> Self {
         let credit_micros = micros(rules.first_credit.min(rules.credit));
-        Self { credit_micros, earned: Fixed::ZERO, since: now, speed: 0, boost_percent: 0, boost_lasts: now }
+        Self { credit_micros, earned: Fixed::ZERO, since: now, speed: 0, boost_percent: 0, boost_lasts: now, pardon: None }
+    }
+
+    /// The most credit that can be banked at the plain speed.
+    pub(super) fn cap_micros(&self, now: Instant, rules: &Rules) -> i64 {
+        micros(rules.credit) + Pardon::micros_at(self.pardon, now)
+    }
+
+    pub(super) fn is_pardoned(&self, now: Instant) -> bool {
+        Pardon::micros_at(self.pardon, now) > 0
     }
 
     fn earned(&self, now: Instant) -> Fixed {
@@ -67,7 +78,7 @@ impl Budget {
         let gain = div_round(earned - wide(cost) * MICROS_PER_SECOND, wide(speeds.plain.into()));
         let haste_percent = i128::from(speeds.fastest) * 100 / i128::from(speeds.plain);
         let percent = haste_percent.max(self.boost_percent(now).into()).max(100);
-        let cap = i128::from(micros(rules.credit)) * percent / 100;
+        let cap = i128::from(self.cap_micros(now, rules)) * percent / 100;
         saturate((i128::from(self.credit_micros) + gain).min(cap))
     }
 

@@ -1,5 +1,6 @@
 //! One request, with all that it is judged against.
 
+use core::cell::Cell;
 use core::time::Duration;
 
 use super::enforcement::Enforcement;
@@ -35,9 +36,15 @@ pub(super) struct Case<'a> {
     pub(super) terrain: &'a dyn Terrain,
     pub(super) manner: Manner,
     pub(super) enforcement: Enforcement,
+    /// What judging it has cost so far.
+    pub(super) work: Cell<u64>,
 }
 
 impl Case<'_> {
+    pub(super) fn spend(&self, work: u64) {
+        self.work.set(self.work.get() + work);
+    }
+
     pub(super) fn claimed(&self) -> Point {
         self.request.position.into()
     }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::case::Case;
 use super::track::Kind;
+use super::work::{FAILED_SEARCH_WORK, SEARCH_FACTOR, work_along};
 use crate::body::PathPoint;
 use crate::timeline::Timeline;
 use crate::{Fixed, HISTORY, Instant, MoveError, Passage, Point, Request};
@@ -16,7 +17,7 @@ pub(super) struct Anchor {
     /// The distance along the old track, if it was found there.
     pub(super) along: Option<Fixed>,
     pub(super) credit_micros: i64,
-    /// The claim was not believed and not refused either, so the body is put there.
+    /// The body is put there: the claim was not believed and not refused either, or the host's pause left it behind.
     pub(super) is_placed: bool,
 }
 
@@ -51,6 +52,12 @@ impl Case<'_> {
         Some(Claim::At(Anchor::off_track(point, Fixed::ZERO, self.judge.budget.credit_micros)))
     }
 
+    /// After the host's pause, a body that is over a second from its client would take far too long to catch up.
+    pub(super) fn is_left_behind(&self, anchor: Anchor) -> bool {
+        let now = self.unit.now;
+        self.judge.budget.is_pardoned(now) && !self.unit.position().is_within(self.judge.legal_speed(now), anchor.point)
+    }
+
     /// Takes the claim at its word.
     pub(super) fn place_at_claim(&self) -> Anchor {
         let point = self.claimed().on_ground(self.terrain);
@@ -71,6 +78,8 @@ impl Case<'_> {
             return Ok(from.distance(to));
         }
         let route = self.terrain.route(from, to, passage).ok().filter(|route| route.len() <= Request::POINTS_MAX);
+        let work_of = |route: &Vec<Point>| SEARCH_FACTOR * work_along(self.terrain, from, route.iter().copied());
+        self.spend(route.as_ref().map_or(FAILED_SEARCH_WORK, work_of));
         let Some(route) = route else {
             return Err(MoveError::Blocked { leg: 0, at: self.terrain.obstacle(from, to, passage).unwrap_or(to) });
         };

@@ -20,7 +20,11 @@ pub(super) fn locate(classic: &Classic, case: &Case<'_>, corners: &mut Vec<PathP
     let offset = claimed - case.unit.position();
     let distance = offset.x.abs() + offset.z.abs();
     let allowed = case.judge.compensation.distance_at(case.unit.now).saturating_add(classic.tolerance.into());
-    if distance > allowed {
+    // After the host's pause, the body is nowhere near. The claim must then be one that the time since pays for.
+    let credit_under_pardon = case.judge.budget.is_pardoned(case.unit.now).then(|| {
+        case.judge.credit_after(case.unit, case.track().path.start().distance(claimed))
+    });
+    if distance > allowed && credit_under_pardon.is_none_or(|credit| credit < 0) {
         return case.locate_after_reset(corners).ok_or(MoveError::TooFar { claimed, distance, allowed });
     }
     // Where no way to the claim is looked for, its y must not pick the floor.
@@ -28,7 +32,8 @@ pub(super) fn locate(classic: &Classic, case: &Case<'_>, corners: &mut Vec<PathP
     if !classic.ends_only {
         case.find_way_to(point, corners)?;
     }
-    Ok(Claim::At(Anchor::off_track(point, case.unit.momentum(), case.judge.budget.credit_micros)))
+    let credit_micros = credit_under_pardon.unwrap_or(case.judge.budget.credit_micros);
+    Ok(Claim::At(Anchor { is_placed: distance > allowed, ..Anchor::off_track(point, case.unit.momentum(), credit_micros) }))
 }
 
 /// Widens the tolerance for a change that is not yet in force. Returns whether it is held back.

@@ -9,7 +9,6 @@ use super::intent::{Action, Intent};
 use super::track::Kind;
 use crate::body::PathPoint;
 use crate::math::{MICROS_PER_SECOND, narrow, wide};
-use crate::time::micros;
 use crate::{Fixed, MoveError, Point, Rules};
 
 pub(super) fn manner(rules: &Rules) -> Manner {
@@ -21,7 +20,7 @@ pub(super) fn locate(case: &Case<'_>, intent: Intent, corners: &mut Vec<PathPoin
     let now = case.unit.now;
     let motion = case.unit.body.motion();
     let track = case.track();
-    if track.kind == Kind::Led && now < motion.end + case.judge.rules.credit {
+    if track.kind == Kind::Led && now.micros_since(motion.end) < case.judge.budget.cap_micros(now, &case.judge.rules) {
         return locate_near_body(case, corners).map(Claim::At);
     }
     let claimed = case.claimed();
@@ -70,7 +69,8 @@ fn locate_on_track(case: &Case<'_>, expected: Option<Fixed>) -> (Fixed, Fixed) {
 fn locate_near_body(case: &Case<'_>, corners: &mut Vec<PathPoint>) -> Result<Anchor, MoveError> {
     let claimed = case.claimed();
     let legal_speed = case.judge.legal_speed(case.unit.now);
-    let reach = narrow(wide(legal_speed) * i128::from(micros(case.judge.rules.credit)) / MICROS_PER_SECOND);
+    let cap_micros = case.judge.budget.cap_micros(case.unit.now, &case.judge.rules);
+    let reach = narrow(wide(legal_speed) * i128::from(cap_micros) / MICROS_PER_SECOND);
     let allowed = reach + case.slack();
     let distance = case.unit.position().distance(claimed);
     if distance > allowed {

@@ -1,9 +1,10 @@
 //! The order in which a request is judged.
 
+use core::cell::Cell;
 use core::mem;
 
 use super::case::Case;
-use super::claim::Claim;
+use super::claim::{Anchor, Claim};
 use super::decision::{Decision, Verdict};
 use super::enforcement::Enforcement;
 use super::intent::{Action, Intent};
@@ -11,13 +12,18 @@ use super::method::Method;
 use super::queue::Turn;
 use super::state::{Draft, Judge};
 use super::track::Kind;
+use super::work::{REQUEST_WORK, work_along};
 use crate::moment::Moment;
 use crate::unit::Unit;
 use crate::{Hold, MoveError, Point, Request};
 
 impl Judge {
-    /// Judges a request. Nothing changes until the decision is carried out.
+    /// Judges a request. Nothing but the count of work changes until the decision is carried out.
     pub(crate) fn decide(&mut self, cx: &mut Moment<'_>, unit: &Unit, request: &Request, turn: Turn) -> Decision {
+        // This guards the host and not the game, so it holds while observing too.
+        if self.workload.wait_after(cx.now, &self.rules).is_some() {
+            return Decision::Pass(Verdict::Waiting);
+        }
         let mut draft = mem::take(&mut self.draft);
         let case = Case {
             request,
@@ -26,8 +32,13 @@ impl Judge {
             terrain: cx.terrain,
             manner: Method::of(&self.rules).manner(),
             enforcement: Enforcement::of(&self.rules),
+            work: Cell::new(0),
         };
         let decision = case.decide(cx, turn, &mut draft).unwrap_or_else(Decision::Refuse);
+        // A refusal that ends before any look at the ground costs nothing, and so changes nothing.
+        if let work @ 1.. = case.work.get() {
+            self.workload.add(cx.now, work, &self.rules);
+        }
         self.draft = draft;
         decision
     }
@@ -53,11 +64,18 @@ impl Case<'_> {
             return self.decide_on_style(cx, intent, draft);
         }
 
+        let path_work = self.work_of(intent.action)?;
         draft.corners.clear();
         let anchor = match Method::of(&self.judge.rules).locate(self, intent, &mut draft.corners) {
             Ok(Claim::AsPlanned) => return Ok(Decision::Pass(Verdict::Ignored)),
             Ok(Claim::Outdated) => return Ok(Decision::Pass(Verdict::Dropped)),
-            Ok(Claim::At(anchor)) if !self.unit.body.is_in_flight() => anchor,
+            Ok(Claim::At(anchor)) if !self.unit.body.is_in_flight() => {
+                let is_placed = anchor.is_placed || self.is_left_behind(anchor);
+                if is_placed {
+                    draft.corners.clear();
+                }
+                Anchor { is_placed, ..anchor }
+            }
             // Only a judge that does not enforce gets this far with a unit in flight, or past this refusal.
             outcome => {
                 if let Err(error) = outcome {
@@ -67,6 +85,7 @@ impl Case<'_> {
                 self.place_at_claim()
             }
         };
+        self.spend(REQUEST_WORK + path_work.unwrap_or_else(|| self.work_of_track()));
         draft.path = mem::take(&mut draft.path).restart(anchor.point, 0);
         let length = self.lay_track(cx, &mut intent, anchor, &mut draft.path)?;
         let wading = self.wading_after(intent, anchor);
@@ -74,6 +93,23 @@ impl Case<'_> {
             self.enforcement.refuse(cx, error)?;
         }
         self.accept(intent, anchor, length, wading, draft).map(Decision::Follow)
+    }
+
+    /// What laying the request's own path will cost. `None` if it keeps the track's.
+    fn work_of(&self, action: Action) -> Result<Option<u64>, MoveError> {
+        let points = match &action {
+            Action::Continue => return Ok(None),
+            Action::Jump(jump) => core::slice::from_ref(&jump.to),
+            Action::Stop | Action::Walk => &self.request.path[..],
+        };
+        let work = work_along(self.terrain, self.claimed(), points.iter().map(|&point| point.into()));
+        let is_affordable = work <= u64::from(self.judge.rules.work_burst);
+        if is_affordable { Ok(Some(work)) } else { Err(MoveError::OutOfRange { what: "the length of the path" }) }
+    }
+
+    fn work_of_track(&self) -> u64 {
+        let path = &self.track().path;
+        work_along(self.terrain, path.start(), path.nodes().iter().map(|node| node.point()))
     }
 
     /// For a request that leaves the path as it is, where there is no track to locate it on.

@@ -13,7 +13,7 @@ use crate::{Fixed, Gait, Heading, JumpRequest, Link, MoveError, Point, Wading};
 pub enum Verdict {
     /// The unit does what it asks.
     Applied,
-    /// It waits for a landing or behind the limit on gait changes. If it is refused then, an event says so.
+    /// It waits for a landing, or behind the limit on gait changes or on work. If it is refused then, an event says so.
     Waiting,
     /// It reported or acknowledged, and the unit's plan needed no change.
     Ignored,

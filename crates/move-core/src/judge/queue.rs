@@ -1,4 +1,4 @@
-//! Requests that wait their turn: behind the limit on gait changes, or for a landing.
+//! Requests that wait their turn: behind the limits on gait changes and on work, or for a landing.
 
 use alloc::collections::VecDeque;
 

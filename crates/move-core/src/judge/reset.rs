@@ -7,7 +7,6 @@ use super::state::Judge;
 use super::track::{Kind, Track};
 use crate::math::{MICROS_PER_SECOND, narrow, wide};
 use crate::motion::Timing;
-use crate::time::micros;
 use crate::unit::Unit;
 use crate::{Cause, Correction, Course, Fixed, Hold, Instant, Movement, Passage, Point, Resume, SPEED_MAX, Terrain};
 
@@ -58,7 +57,9 @@ impl Judge {
             });
         }
         self.budget.set_speed(unit.now, self.earning_speed(unit));
-        self.queue.wake(unit.now, &self.rules).min(self.speed_held_until().unwrap_or(Instant::MAX))
+        let work_wake = if self.queue.is_empty() { None } else { self.workload.wait_after(unit.now, &self.rules) };
+        let wakes = [work_wake, self.speed_held_until()].into_iter().flatten();
+        wakes.fold(self.queue.wake(unit.now, &self.rules), Instant::min)
     }
 
     /// A correction replaces one that is not yet sent, but must not hide that the unit was teleported.
@@ -70,7 +71,7 @@ impl Judge {
     /// `None` for the first client, which has lost nothing.
     fn resume(&self, unit: &Unit) -> Option<Resume> {
         let speeds = self.budget_speeds(unit);
-        let credit = self.budget.credit_micros.min(micros(self.rules.credit));
+        let credit = self.budget.credit_micros.min(self.budget.cap_micros(unit.now, &self.rules));
         let reach = i128::from(credit) * i128::from(speeds.plain.min(speeds.fastest)) / MICROS_PER_SECOND;
         let pays_by_credit = Method::of(&self.rules).manner().locates_on_track;
         let reach = if pays_by_credit { reach.clamp(0, u32::MAX.into()) as u32 } else { 0 };

@@ -9,8 +9,10 @@ use super::enforcement::Enforcement;
 use super::grace::Grace;
 use super::hindrance::Hindrance;
 use super::outbox::Outbox;
+use super::pardon::Pardon;
 use super::queue::Queue;
 use super::track::{Kind, Track};
+use super::work::Workload;
 use crate::body::{Body, PathPoint};
 use crate::motion::{Path, Ramp};
 use crate::unit::Unit;
@@ -36,6 +38,8 @@ pub(crate) struct Judge {
     pub(super) legal: Ramp,
     pub(super) legal_since: Instant,
     pub(super) queue: Queue,
+    /// It outlasts resets and reconnections, or provoking them would buy more work.
+    pub(super) workload: Workload,
     pub(super) grace: Grace,
     /// Where the last reset put the client.
     pub(super) reset_point: Point,
@@ -74,6 +78,7 @@ impl Judge {
             legal: Ramp::new(Fixed::ZERO, unit.pacing.pace().speed, 0),
             legal_since: now,
             queue: Queue::default(),
+            workload: Workload::default(),
             grace: Grace::default(),
             reset_point: path.end(),
             reset_lasts: now,
@@ -99,6 +104,10 @@ impl Judge {
 
     pub(crate) fn set_rules(&mut self, rules: Rules) {
         self.rules = rules;
+    }
+
+    pub(crate) fn forgive(&mut self, now: Instant, pause: Duration) {
+        self.budget.pardon = Some(Pardon::add(self.budget.pardon, now, pause, &self.rules));
     }
 
     pub(crate) fn credit(&self) -> Duration {
@@ -203,6 +212,8 @@ impl Judge {
             .into_iter()
             .chain(&mut self.compensation.speed_held_until)
             .chain(&mut self.queue.gait_changes)
+            .chain(&mut self.workload.paid_at)
+            .chain(self.budget.pardon.as_mut().map(|pardon| &mut pardon.until))
             .chain(self.outbox.correction.as_mut().map(|correction| &mut correction.movement.start));
         for at in instants {
             *at = shift(*at);

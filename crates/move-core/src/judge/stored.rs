@@ -5,9 +5,11 @@ use super::compensation::Compensation;
 use super::grace::{GaitSet, Grace};
 use super::hindrance::Hindrance;
 use super::outbox::Outbox;
+use super::pardon::{PAUSE_MAX, Pardon};
 use super::queue::{PendingJump, Queue};
 use super::state::{Draft, Judge};
 use super::track::{self, Track};
+use super::work::Workload;
 use crate::motion::FLIGHT_MICROS_MAX;
 use crate::save::convert::motion::{
     load_path, load_point, load_profile, load_ramp, store_path, store_point, store_profile, store_ramp,
@@ -33,6 +35,7 @@ impl Judge {
             legal,
             legal_since,
             ref queue,
+            workload,
             grace,
             reset_point,
             reset_lasts,
@@ -55,6 +58,7 @@ impl Judge {
             legal: store_ramp(legal),
             legal_since,
             queue: store_queue(queue),
+            work_paid_at: workload.paid_at,
             grace: store_grace(grace),
             reset_point: store_point(reset_point),
             reset_lasts,
@@ -81,6 +85,7 @@ impl Judge {
             legal: load_ramp(stored.legal)?,
             legal_since: stored.legal_since,
             queue: load_queue(stored.queue),
+            workload: Workload { paid_at: stored.work_paid_at },
             grace: load_grace(stored.grace),
             reset_point: load_point(stored.reset_point),
             reset_lasts: stored.reset_lasts,
@@ -103,6 +108,7 @@ impl Judge {
             && track.profile.is_sound(track.path.length())
             && (Fixed::ZERO..=track.path.length()).contains(&track.join)
             && track.body_join >= 0
+            && self.budget.pardon.is_none_or(|pardon| pardon.span <= PAUSE_MAX)
             && self.reset_point.is_in_range()
             && queue.requests.len() <= WAITING_MAX
             && queue.requests.iter().all(|request| request.validate().is_ok())
@@ -158,13 +164,15 @@ fn load_track(stored: v2::Track) -> Option<Track> {
 }
 
 fn store_budget(budget: Budget) -> v2::Budget {
-    let Budget { credit_micros, earned, since, speed, boost_percent, boost_lasts } = budget;
-    v2::Budget { credit_micros, earned: earned.to_bits(), since, speed, boost_percent, boost_lasts }
+    let Budget { credit_micros, earned, since, speed, boost_percent, boost_lasts, pardon } = budget;
+    let pardon = pardon.map(|Pardon { span, until }| v2::Pardon { span, until });
+    v2::Budget { credit_micros, earned: earned.to_bits(), since, speed, boost_percent, boost_lasts, pardon }
 }
 
 fn load_budget(stored: v2::Budget) -> Budget {
-    let v2::Budget { credit_micros, earned, since, speed, boost_percent, boost_lasts } = stored;
-    Budget { credit_micros, earned: Fixed::from_bits(earned), since, speed, boost_percent, boost_lasts }
+    let v2::Budget { credit_micros, earned, since, speed, boost_percent, boost_lasts, pardon } = stored;
+    let pardon = pardon.map(|v2::Pardon { span, until }| Pardon { span, until });
+    Budget { credit_micros, earned: Fixed::from_bits(earned), since, speed, boost_percent, boost_lasts, pardon }
 }
 
 fn store_queue(queue: &Queue) -> v2::Queue {

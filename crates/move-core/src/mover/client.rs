@@ -87,6 +87,16 @@ impl Mover {
         self.change(cx, Interrupts::NOTHING, |mover, cx| mover.controlled().ok_or(not_controlled)?.receive(cx, request))
     }
 
+    /// Says that the host itself stood still for this long, and read no requests. Call it before you advance over
+    /// that time. The client may then claim what it did meanwhile, and the unit is put there at once.
+    ///
+    /// It gains no time that has not passed. At most [`PAUSE_MAX`](crate::PAUSE_MAX) counts, and what is not claimed
+    /// within as long again and 10 s more is lost. A unit with no client is not changed.
+    pub fn forgive(&mut self, pause: Duration) {
+        let now = self.unit.now;
+        self.judge.iter_mut().for_each(|judge| judge.forgive(now, pause));
+    }
+
     /// The next thing to tell the unit's client: refusals first, then a status, then a correction.
     /// Drain it after each tick. What is not drained is bounded, as later notices replace earlier ones.
     pub fn poll_notice(&mut self) -> Option<Notice> {

@@ -393,6 +393,8 @@ pub(crate) struct Judge {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) queue: Queue,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) work_paid_at: Option<Instant>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) grace: Grace,
     pub(crate) reset_point: Position,
     pub(crate) reset_lasts: Instant,
@@ -449,6 +451,14 @@ pub(crate) struct Budget {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) boost_percent: u32,
     pub(crate) boost_lasts: Instant,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) pardon: Option<Pardon>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pardon {
+    pub(crate) span: core::time::Duration,
+    pub(crate) until: Instant,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -351,6 +351,16 @@ impl Terrain for NavMesh {
         self.shared.geometry.floor_at(at).map(|floor| Fixed::from_bits(floor.height))
     }
 
+    /// It takes the polygons to be spread evenly, so that a leg right across meets the square root of their number.
+    fn leg_work(&self, from: Point, to: Point) -> u32 {
+        const POLYGON_WORK: u64 = 8;
+        let [low, high] = self.bounds();
+        let span = |a: Point, b: Point| a.x.to_bits().abs_diff(b.x.to_bits()).max(a.z.to_bits().abs_diff(b.z.to_bits()));
+        let extent = span(low, high).max(1);
+        let crossed = span(from, to).min(extent) * self.polygons().len().isqrt() as u64 / extent;
+        (POLYGON_WORK * (2 + crossed)) as u32
+    }
+
     fn ground_detail(&self) -> Option<Fixed> {
         let Geometry { bounds, parts, .. } = &self.shared.geometry;
         (bounds.low[1] != bounds.high[1]).then(|| parts.ground_detail.into())

@@ -1,5 +1,7 @@
 //! Clients, and the units that they control.
 
+use std::time::Duration;
+
 use move_core::{MoveError, Mover, Request, Role, Terrain, UnitId, Verdict};
 
 use super::{Scene, record};
@@ -111,6 +113,17 @@ impl<T: Terrain> Scene<T> {
             let client = &mut self.clients.slots[id.slot as usize];
             client.units[role as usize] = None;
             client.observer.role_changed(role);
+        }
+    }
+
+    /// Says that the server itself stood still for this long, so that no client is pulled back for it. Call it before
+    /// you advance over that time. See [`Mover::forgive`].
+    pub fn forgive(&mut self, pause: Duration) {
+        record!(self, Input::Forgive { pause });
+        let units: Vec<_> = self.clients.iter().flat_map(|(_, client)| client.units).flatten().collect();
+        for unit in units {
+            // A client's units are all there.
+            _ = self.change(unit, |mover, _| mover.forgive(pause));
         }
     }
 

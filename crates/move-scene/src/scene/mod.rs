@@ -4,6 +4,8 @@ mod commands;
 mod control;
 mod ground;
 mod hits;
+#[cfg(feature = "save")]
+mod party;
 mod passengers;
 mod population;
 mod query;
@@ -26,6 +28,8 @@ use crate::interest::Interest;
 use crate::recorder::Recorder;
 use crate::sensors::{Sensors, World};
 use crate::units::Units;
+#[cfg(feature = "save")]
+pub use party::Party;
 
 /// Records an input, if the scene is being recorded. Otherwise the input is not even made.
 macro_rules! record {

@@ -60,6 +60,10 @@ impl<'a> Reader<'a> {
         Ok(Self { version, rest })
     }
 
+    pub(crate) fn continued<'b>(&self, rest: &'b [u8]) -> Reader<'b> {
+        Reader { version: self.version, rest }
+    }
+
     pub(crate) fn bytes_left(&self) -> usize {
         self.rest.len()
     }

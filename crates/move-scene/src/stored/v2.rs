@@ -210,6 +210,9 @@ pub(crate) enum Input {
     RemoveWatch {
         watch: u64,
     },
+    Forgive {
+        pause: std::time::Duration,
+    },
 }
 
 impl From<ClientId> for Id {

@@ -3,10 +3,15 @@
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 
+use move_core::Instant;
+
+use crate::allowance::Allowance;
 use crate::settings::Limits;
 
 /// Prometheus has its own allowance, so that a full server can still be watched.
 pub(super) const SCRAPERS_MAX: u32 = 16;
+/// With fewer addresses than this, none is forgotten.
+const HOUSEHOLDS_KEPT: usize = 1024;
 
 /// What an address is listened on for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,48 +21,58 @@ pub(super) enum Service {
     Metrics,
 }
 
-/// Counts open connections.
+#[derive(Debug, Default)]
+struct Household {
+    connections: u32,
+    joins: Allowance,
+}
+
+/// Counts open connections. It remembers an address for at most a minute after its last.
 #[derive(Debug, Default)]
 pub(super) struct Census {
     clients: u32,
     scrapers: u32,
-    by_address: HashMap<IpAddr, u32>,
+    households: HashMap<IpAddr, Household>,
+    households_after_forgetting: usize,
 }
 
 impl Census {
-    pub(super) fn enter(&mut self, service: Service, address: IpAddr, limits: &Limits) -> Result<(), String> {
-        if service == Service::Metrics {
-            if self.scrapers == SCRAPERS_MAX {
+    pub(super) fn enter(&mut self, service: Service, limits: &Limits) -> Result<(), String> {
+        match service {
+            Service::Metrics if self.scrapers == SCRAPERS_MAX => {
                 return Err(format!("{SCRAPERS_MAX} connections are reading the metrics"));
             }
-            self.scrapers += 1;
-            return Ok(());
-        }
-        if self.clients == limits.connections {
-            return Err(format!("the server has its {} connections", limits.connections));
-        }
-        if let Some(household) = household(address) {
-            let count = self.by_address.entry(household).or_default();
-            if *count == limits.connections_per_address {
-                return Err(format!("this address has its {count} connections"));
+            Service::Metrics => self.scrapers += 1,
+            _ if self.clients == limits.connections => {
+                return Err(format!("the server has its {} connections", limits.connections));
             }
-            *count += 1;
+            _ => self.clients += 1,
         }
-        self.clients += 1;
         Ok(())
     }
 
-    pub(super) fn leave(&mut self, service: Service, address: IpAddr) {
-        if service == Service::Metrics {
-            self.scrapers -= 1;
-            return;
+    /// Counts a connection that has entered against its client's address.
+    pub(super) fn claim(&mut self, address: IpAddr, now: Instant, limits: &Limits) -> Result<(), String> {
+        let Some(address) = household(address) else { return Ok(()) };
+        if self.households.len() >= HOUSEHOLDS_KEPT.max(2 * self.households_after_forgetting) {
+            self.households.retain(|_, household| household.connections > 0 || !household.joins.is_full(now));
+            self.households_after_forgetting = self.households.len();
         }
-        self.clients -= 1;
-        if let Some(household) = household(address) {
-            match self.by_address.get_mut(&household) {
-                Some(count @ 2..) => *count -= 1,
-                _ => _ = self.by_address.remove(&household),
-            }
+        let household = self.households.entry(address).or_default();
+        if household.connections == limits.connections_per_address {
+            return Err(format!("this address has its {} connections", household.connections));
+        }
+        if !household.joins.spend_of_minute(now, limits.joins_per_minute_per_address) {
+            return Err(format!("this address has had its {} connections a minute", limits.joins_per_minute_per_address));
+        }
+        household.connections += 1;
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self, service: Service, claimed: Option<IpAddr>) {
+        *if service == Service::Metrics { &mut self.scrapers } else { &mut self.clients } -= 1;
+        if let Some(household) = claimed.and_then(household).and_then(|address| self.households.get_mut(&address)) {
+            household.connections -= 1;
         }
     }
 
@@ -80,17 +95,33 @@ mod tests {
     use super::*;
 
     #[test]
-    fn one_address_cannot_take_every_place() {
+    fn one_address_cannot_take_every_place_or_keep_coming_back() {
         let mut census = Census::default();
-        let limits = Limits { connections_per_address: 1, ..Limits::default() };
-        let mut enter = |address: &str| census.enter(Service::Tcp, address.parse().unwrap(), &limits).is_ok();
+        let limits = Limits { connections_per_address: 1, joins_per_minute_per_address: 2, ..Limits::default() };
         let addresses = ["192.0.2.1", "::ffff:192.0.2.1", "192.0.2.2", "2001:db8::1", "2001:db8::2", "::1", "::1"];
-        assert_eq!(addresses.map(&mut enter), [true, false, true, true, false, true, true]);
+        let claims = addresses.map(|address| census.claim(address.parse().unwrap(), Instant::ZERO, &limits).is_ok());
+        assert_eq!(claims, [true, false, true, true, false, true, true]);
 
         let first = addresses[0].parse().unwrap();
-        census.leave(Service::Tcp, first);
-        assert_eq!(census.clients(), 4);
-        assert_eq!(census.by_address.len(), 2);
-        assert_eq!(census.enter(Service::Web, first, &limits), Ok(()));
+        let mut leave_and_claim = |millis| {
+            census.enter(Service::Tcp, &limits).unwrap();
+            census.leave(Service::Tcp, Some(first));
+            census.claim(first, Instant::from_millis(millis), &limits)
+        };
+        assert_eq!(leave_and_claim(0), Ok(()));
+        assert!(leave_and_claim(29_000).unwrap_err().contains("2 connections a minute"));
+        assert_eq!(census.claim(first, Instant::from_millis(30_000), &limits), Ok(()));
+    }
+
+    #[test]
+    fn addresses_that_have_gone_are_forgotten() {
+        let mut census = Census::default();
+        for number in 0..100_000 {
+            let address = IpAddr::from(std::net::Ipv4Addr::from_bits(0x0a00_0000 + number));
+            census.enter(Service::Tcp, &Limits::default()).unwrap();
+            census.claim(address, Instant::from_millis(number.into()), &Limits::default()).unwrap();
+            census.leave(Service::Tcp, Some(address));
+        }
+        assert!(census.households.len() <= HOUSEHOLDS_KEPT);
     }
 }

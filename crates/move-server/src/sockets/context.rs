@@ -1,52 +1,131 @@
 //! What every task and thread of a server can reach.
 
-use std::time;
+use std::sync::Arc;
+use std::task::Wake;
+use std::time::Duration;
 
 use move_core::Instant;
 use parking_lot::Mutex;
+use tokio::sync::{Notify, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::agenda::Agenda;
 use super::census::Census;
+use super::clock::Clock;
+use super::game::Game;
+use super::origins::Origins;
 use super::page::Page;
 use super::process_metrics::ProcessMetrics;
+use super::proxies::Proxies;
+use super::snapshots::Snapshots;
+use super::tls::Certificates;
 use crate::hub::Hub;
 use crate::settings::Settings;
+use crate::shared::Shared;
+
+/// With a tick this late, it should get no new players.
+const UNREADY_LATENESS: Duration = Duration::from_secs(2);
+/// With one this late, it should be restarted.
+const UNHEALTHY_LATENESS: Duration = Duration::from_secs(30);
+
+/// How many calls of each kind the game may have at once.
+pub(super) struct Turns {
+    pub(super) logins: Arc<Semaphore>,
+    pub(super) logouts: Arc<Semaphore>,
+    pub(super) openings: Arc<Semaphore>,
+}
+
+impl Default for Turns {
+    fn default() -> Self {
+        let turns = |count| Arc::new(Semaphore::new(count));
+        Self { logins: turns(64), logouts: turns(16), openings: turns(2) }
+    }
+}
+
+/// It rings when there is an errand.
+#[derive(Default)]
+pub(super) struct Bell(pub(super) Notify);
+
+impl Wake for Bell {
+    fn wake(self: Arc<Self>) {
+        self.0.notify_one();
+    }
+}
+
+/// How clients reach the server.
+pub(super) struct Gate {
+    pub(super) pages: Vec<Page>,
+    pub(super) origins: Origins,
+    pub(super) proxies: Proxies,
+    pub(super) certificates: Option<Certificates>,
+    pub(super) census: Mutex<Census>,
+}
 
 pub(super) struct Context {
     pub(super) hub: Hub,
-    pub(super) pages: Vec<Page>,
-    /// Zero on the clock of every scene.
-    pub(super) epoch: time::Instant,
-    pub(super) census: Mutex<Census>,
+    pub(super) game: Arc<dyn Game>,
+    pub(super) first_scenes: u32,
+    pub(super) gate: Gate,
+    pub(super) clock: Clock,
+    pub(super) agenda: Arc<Agenda>,
+    /// With a data folder.
+    pub(super) snapshots: Option<Snapshots>,
     pub(super) process_metrics: ProcessMetrics,
+    pub(super) turns: Turns,
+    pub(super) bell: Arc<Bell>,
+    /// The listeners and the connections.
     pub(super) tasks: TaskTracker,
+    pub(super) errands: TaskTracker,
     pub(super) stopping: CancellationToken,
+    /// What stopped it, if that was a failure.
+    pub(super) failure: Mutex<Option<anyhow::Error>>,
 }
 
 impl Context {
-    pub(super) fn new(hub: Hub, pages: Vec<Page>) -> Self {
-        Self {
-            hub,
-            pages,
-            epoch: time::Instant::now(),
-            census: Mutex::default(),
-            process_metrics: ProcessMetrics::new(),
-            tasks: TaskTracker::new(),
-            stopping: CancellationToken::new(),
-        }
+    pub(super) fn shared(&self) -> &Shared {
+        &self.hub.shared
     }
 
     pub(super) fn settings(&self) -> &Settings {
-        &self.hub.shared.settings
+        &self.shared().settings
     }
 
     pub(super) fn now(&self) -> Instant {
-        Instant::ZERO + self.epoch.elapsed()
+        self.clock.now(self.shared())
+    }
+
+    /// Stops the server.
+    pub(super) fn fail(&self, error: anyhow::Error) {
+        self.failure.lock().get_or_insert(error);
+        self.stopping.cancel();
     }
 
     pub(super) fn render_metrics(&self) -> String {
-        let connections = self.census.lock().clients();
-        self.hub.shared.metrics.render(Some(self.process_metrics.refresh(connections)))
+        let connections = self.gate.census.lock().clients();
+        self.hub.render_metrics(Some(self.process_metrics.refresh(connections)))
+    }
+
+    /// Why it should be restarted, if it should.
+    pub(super) fn check_health(&self) -> Result<(), String> {
+        self.check_lateness(UNHEALTHY_LATENESS)
+    }
+
+    /// Why it should get no new players, if it should not.
+    pub(super) fn check_readiness(&self) -> Result<(), String> {
+        if self.stopping.is_cancelled() {
+            return Err("the server is stopping".to_owned());
+        }
+        if let Some(scene) = (0..self.first_scenes).find(|&scene| !self.shared().doors.is_open(scene)) {
+            return Err(format!("scene {scene} has ended"));
+        }
+        self.check_lateness(UNREADY_LATENESS)
+    }
+
+    fn check_lateness(&self, limit: Duration) -> Result<(), String> {
+        match self.agenda.oldest_due().map(|due| self.now().since(due)) {
+            Some(lateness) if lateness > limit => Err(format!("a tick is {} s late", lateness.as_secs())),
+            _ => Ok(()),
+        }
     }
 }

@@ -8,11 +8,12 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::metrics::{ByScene, PREFIX, register};
+use crate::metrics::{ByScene, PREFIX, has_own_label, register, scene_label};
 
 pub(super) struct ProcessMetrics {
     registry: Registry,
     tick_seconds: ByScene<Histogram>,
+    checkpoint_seconds: Histogram,
     connections: Gauge,
     resident_bytes: Gauge,
 }
@@ -23,16 +24,30 @@ impl ProcessMetrics {
         let tick_seconds: ByScene<Histogram> =
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_125, 2.0, 14)));
         registry.register("tick_seconds", "Time spent on a tick", tick_seconds.clone());
+        let checkpoint_seconds = Histogram::new(exponential_buckets(0.001, 2.0, 14));
+        registry.register("checkpoint_seconds", "Time spent on writing a checkpoint", checkpoint_seconds.clone());
         Self {
             tick_seconds,
+            checkpoint_seconds,
             connections: register(&mut registry, "connections", "Open connections"),
             resident_bytes: register(&mut registry, "resident_bytes", "Resident memory of the process, on Linux"),
             registry,
         }
     }
 
-    pub(super) fn count_tick(&self, scene: u32, spent: Duration) {
-        self.tick_seconds.get_or_create(&[("scene", scene)]).observe(spent.as_secs_f64());
+    /// Where a scene counts its ticks.
+    pub(super) fn add_scene(&self, scene: u32) -> Histogram {
+        self.tick_seconds.get_or_create_owned(&scene_label(scene))
+    }
+
+    pub(super) fn remove_scene(&self, scene: u32) {
+        if has_own_label(scene) {
+            self.tick_seconds.remove(&scene_label(scene));
+        }
+    }
+
+    pub(super) fn count_checkpoint(&self, spent: Duration) {
+        self.checkpoint_seconds.observe(spent.as_secs_f64());
     }
 
     /// Brings the gauges up to date, to be rendered.

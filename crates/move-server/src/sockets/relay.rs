@@ -2,16 +2,17 @@
 
 use std::future::poll_fn;
 use std::io;
-use std::net::SocketAddr;
+use std::net::IpAddr;
 use std::pin::pin;
 use std::task::Poll;
 use std::time::Duration;
 
 use move_net::{Goodbye, Reason};
 use parking_lot::Mutex;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::context::Context;
+use super::errands;
 use super::transport::{Sink, Source};
 use crate::connection::Connection;
 use crate::settings::millis;
@@ -20,26 +21,30 @@ use crate::settings::millis;
 const LINGER: Duration = Duration::from_secs(1);
 /// Closing a socket with unread bytes resets it, which can destroy the goodbye. So this many reads are thrown away.
 const LINGER_READS_MAX: usize = 256;
+/// Before the game is asked again about an account whose last session it is still storing.
+const LOGIN_PAUSE: Duration = Duration::from_millis(200);
 
 /// Reading and writing share the connection. They are one task, so its lock is never waited for.
 struct Relay<'a> {
     context: &'a Context,
+    peer: IpAddr,
     connection: Mutex<Connection>,
 }
 
-pub(super) async fn run(context: &Context, peer: SocketAddr, source: Source, sink: Sink) {
-    let relay = Relay { context, connection: Mutex::new(context.hub.connect(context.now())) };
-    if let Err(error) = relay.run_until_goodbye(peer, source, sink).await {
+pub(super) async fn run(context: &Context, peer: IpAddr, mut source: Source, mut sink: Sink) {
+    let relay = Relay { context, peer, connection: Mutex::new(context.hub.connect(context.now())) };
+    if let Err(error) = relay.run_until_goodbye(&mut source, &mut sink).await {
         let connection = relay.connection.into_inner();
         let player = connection.player().map(|player| player.0);
         connection.lose(context.now());
         tracing::debug!(%peer, player, "connection lost: {error}");
     }
+    _ = timeout(LINGER, sink.finish(None)).await;
 }
 
 impl Relay<'_> {
     /// An error means that the connection was lost first.
-    async fn run_until_goodbye(&self, peer: SocketAddr, mut source: Source, sink: Sink) -> io::Result<()> {
+    async fn run_until_goodbye(&self, source: &mut Source, sink: &mut Sink) -> io::Result<()> {
         let mut writing = pin!(self.write_all(sink));
         let mut has_written_all = false;
         // A token of its own, because each poll locks it.
@@ -52,11 +57,11 @@ impl Relay<'_> {
                 result?;
                 has_written_all = true;
             }
-            result = self.read_all(&mut source) => result?,
+            result = self.read_all(source) => result?,
         }
         // If a scene said the goodbye, the player's absence starts here and not after the lingering.
         self.connection.lock().advance_to(self.context.now());
-        self.log_goodbye(peer);
+        self.log_goodbye();
 
         let linger = async {
             if !has_written_all {
@@ -76,13 +81,14 @@ impl Relay<'_> {
         self.connection.lock().close(self.context.now(), goodbye);
     }
 
-    fn log_goodbye(&self, peer: SocketAddr) {
+    fn log_goodbye(&self) {
+        let peer = self.peer;
         let connection = self.connection.lock();
         let Some(goodbye) = connection.goodbye() else { return };
         let player = connection.player().map(|player| player.0);
         match goodbye.reason {
             Reason::Left | Reason::Shutdown => tracing::debug!(%peer, player, "{goodbye}"),
-            _ => tracing::info!(%peer, player, "dropped for {goodbye}"),
+            _ => tracing::info!(%peer, player, text = goodbye.text, "dropped for {}", goodbye.reason),
         }
     }
 
@@ -109,28 +115,59 @@ impl Relay<'_> {
     }
 
     /// Ends when the goodbye is written.
-    async fn write_all(&self, mut sink: Sink) -> io::Result<()> {
+    async fn write_all(&self, sink: &mut Sink) -> io::Result<()> {
         let limit_ms = self.context.settings().limits.silence_ms;
+        let awake = || self.context.shared().pauses.awake(self.context.now());
         let mut bytes = Vec::new();
         while self.wait_for_bytes(&mut bytes).await {
             let mut write = pin!(sink.write(&bytes));
-            match timeout(millis(limit_ms), &mut write).await {
-                Ok(result) => result?,
-                Err(_) => {
+            let deadline = awake() + millis(limit_ms);
+            loop {
+                if let Ok(result) = timeout(deadline.since(awake()), &mut write).await {
+                    break result?;
+                }
+                if awake() >= deadline {
                     self.close(Goodbye::new(Reason::NotReading, format!("an update went unread for {limit_ms} ms")));
                     // The goodbye cannot start in the middle of a frame.
-                    write.await?;
+                    break write.await?;
                 }
             }
         }
-        sink.finish().await
+        let reason = self.connection.lock().goodbye().map(|goodbye| goodbye.reason);
+        sink.finish(reason).await
+    }
+
+    /// Asks the game about a join that waits for its login, if there is one. The time to join bounds it.
+    async fn log_in(&self) {
+        for tries in 0.. {
+            let Some(join) = self.connection.lock().pending_login().cloned() else { return };
+            let patience = self.connection.lock().deadline().since(self.context.now());
+            let ask = async {
+                sleep(LOGIN_PAUSE * tries.min(1)).await;
+                errands::log_in(self.context, join, self.peer).await
+            };
+            let answer = timeout(patience, ask).await;
+            let now = self.context.now();
+            let mut connection = self.connection.lock();
+            match answer {
+                Ok(Ok(login)) => connection.admit(now, login),
+                Ok(Err(goodbye)) => connection.close(now, goodbye),
+                Err(_) => connection.advance_to(now),
+            }
+        }
     }
 
     /// Ends when there is a goodbye.
     async fn read_all(&self, source: &mut Source) -> io::Result<()> {
         let mut bytes = Vec::new();
         while self.connection.lock().goodbye().is_none() {
-            let patience = self.connection.lock().deadline().since(self.context.now());
+            if self.connection.lock().pending_login().is_some() {
+                Box::pin(self.log_in()).await;
+                continue;
+            }
+            // The clock first, since reading it is what notices a pause.
+            let now = self.context.now();
+            let patience = self.connection.lock().deadline().since(now);
             let read = timeout(patience, source.read(&mut bytes)).await;
             let now = self.context.now();
             let mut connection = self.connection.lock();

@@ -1,23 +1,37 @@
-//! Starts and stops the listeners and the scenes' threads.
+//! Starts and stops the listeners and the threads.
 
 use std::net::SocketAddr;
+use std::num::NonZero;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
-use std::time;
+use std::time::{self, Duration};
 
 use anyhow::{Context as _, anyhow, ensure};
+use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
 use super::census::{SCRAPERS_MAX, Service};
-use super::context::Context;
+use super::clock::Clock;
+use super::context::{Context, Gate, Turns};
 use super::file_limit::raise_file_limit;
-use super::listener;
+use super::folder::Folder;
+use super::game::{Game, Opening};
+use super::keeper::Keeper;
+use super::origins::Origins;
 use super::page::Page;
+use super::process_metrics::ProcessMetrics;
+use super::proxies::Proxies;
+use super::snapshots::Snapshots;
+use super::stored::Roster;
+use super::tls::Certificates;
+use super::{errands, listener, pool, startup};
 use crate::hub::Hub;
 use crate::settings::Settings;
-use crate::stage::Stage;
 use crate::world::World;
+
+/// How long a server that stops waits for the game's logouts.
+const ERRANDS_PATIENCE: Duration = Duration::from_secs(30);
 
 /// Where a running server listens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +41,7 @@ pub struct Addresses {
     pub listen: SocketAddr,
     /// For WebSocket clients and pages.
     pub web: Option<SocketAddr>,
-    /// For Prometheus.
+    /// For Prometheus, and for checks of health.
     pub metrics: Option<SocketAddr>,
 }
 
@@ -56,46 +70,114 @@ pub struct Addresses {
 pub struct Server {
     context: Arc<Context>,
     addresses: Addresses,
-    scenes: Vec<JoinHandle<anyhow::Result<()>>>,
-    runtime: Runtime,
+    pool: Vec<JoinHandle<()>>,
+    keeper: Option<JoinHandle<Keeper>>,
+    /// `None` once it has stopped.
+    runtime: Option<Runtime>,
+}
+
+/// The game of a server that is given its worlds.
+struct Fixed(Mutex<Vec<Option<Box<dyn World>>>>);
+
+impl Game for Fixed {
+    fn first_scenes(&self) -> u32 {
+        self.0.lock().len().try_into().unwrap_or(u32::MAX)
+    }
+
+    fn open(&self, opening: &Opening<'_>) -> anyhow::Result<Box<dyn World>> {
+        self.0.lock().get_mut(opening.scene as usize).and_then(Option::take).context("it was given no such world")
+    }
 }
 
 impl Server {
-    /// Listens, and starts a thread for each world. Their clocks start at zero now.
+    /// Listens, and runs these worlds. Their clocks start at zero now. For logins, instances and restarts, use
+    /// [`start_game`](Self::start_game).
     ///
     /// # Errors
     /// If a setting is wrong, there is no world, or an address cannot be had.
     pub fn start(settings: Settings, worlds: Vec<Box<dyn World>>, pages: Vec<Page>) -> anyhow::Result<Self> {
-        let hub = Hub::new(settings.clone())?;
-        ensure!(!worlds.is_empty(), "a server needs at least one scene");
+        ensure!(settings.data.is_none() && !settings.logins, "`server.data` and `server.logins` need `start_game`");
+        let game = Fixed(Mutex::new(worlds.into_iter().map(Some).collect()));
+        Self::launch(Hub::new(settings)?, Arc::new(game), pages)
+    }
+
+    /// Listens, and runs a game. With a data folder, it goes on from the last checkpoint.
+    ///
+    /// # Errors
+    /// If a setting is wrong, an address cannot be had, the data folder cannot be used, or a scene does not open.
+    pub fn start_game(settings: Settings, game: impl Game, pages: Vec<Page>) -> anyhow::Result<Self> {
+        let hub = Hub::new(settings)?;
+        hub.shared.openings.get_or_init(Mutex::default);
+        Self::launch(hub, Arc::new(game), pages)
+    }
+
+    fn launch(hub: Hub, game: Arc<dyn Game>, pages: Vec<Page>) -> anyhow::Result<Self> {
+        let shared = hub.shared.clone();
+        let settings = &shared.settings;
+        let gate = Gate {
+            pages,
+            origins: Origins::new(&settings.origins),
+            proxies: Proxies::new(settings)?,
+            certificates: settings.tls.clone().map(Certificates::load).transpose()?,
+            census: Mutex::default(),
+        };
         raise_file_limit(u64::from(settings.limits.connections + SCRAPERS_MAX));
         let runtime = tokio::runtime::Builder::new_multi_thread().thread_name("sockets").enable_all().build()?;
-        let context = Arc::new(Context::new(hub, pages));
+        let (addresses, listeners) = bind_all(&runtime, settings)?;
 
-        let mut listeners: Vec<(TcpListener, Service)> = Vec::new();
-        let mut bind = |address, service| -> anyhow::Result<SocketAddr> {
-            let _in_runtime = runtime.enter();
-            let listener = listener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
-            let bound = listener.local_addr()?;
-            listeners.push((listener, service));
-            Ok(bound)
-        };
-        let addresses = Addresses {
-            listen: bind(settings.listen, Service::Tcp)?,
-            web: settings.web.map(|address| bind(address, Service::Web)).transpose()?,
-            metrics: settings.metrics.map(|address| bind(address, Service::Metrics)).transpose()?,
-        };
+        let folder = settings.data.as_deref().map(Folder::open).transpose()?;
+        let roster = folder.as_ref().map_or(Ok(Roster::default()), |folder| startup::read(folder, &shared))?;
+        // All are open before any runs or any client is accepted, so that each can be joined and handed over to.
+        let mut stages = startup::open_stages(&shared, &*game, &roster, startup::clock_origin(&roster, &shared))?;
+        // Again, since that may have taken a while.
+        let origin = stages.values().map(|stage| stage.last_tick).fold(startup::clock_origin(&roster, &shared), Ord::max);
+        startup::seat_players(&shared, &roster, &mut stages, origin);
 
-        let mut server = Self { context: context.clone(), addresses, scenes: Vec::new(), runtime };
-        // All are added before any runs or any client is accepted, so that each can be joined and handed over to.
-        let stages: Vec<_> = worlds.into_iter().map(|world| context.hub.add_scene(world)).collect::<Result<_, _>>()?;
-        for stage in stages {
-            server.scenes.push(spawn_scene(context.clone(), stage)?);
-        }
+        let context = Arc::new(Context {
+            hub,
+            first_scenes: stages.keys().take_while(|scene| roster.scenes.get(scene).is_none_or(Option::is_none)).count() as u32,
+            game,
+            gate,
+            clock: Clock::starting_at(origin),
+            agenda: Arc::default(),
+            snapshots: folder.as_ref().map(|_| Snapshots::default()),
+            process_metrics: ProcessMetrics::new(),
+            turns: Turns::default(),
+            bell: Arc::default(),
+            tasks: Default::default(),
+            errands: Default::default(),
+            stopping: Default::default(),
+            failure: Mutex::default(),
+        });
+        shared.waker.get_or_init(|| context.bell.clone().into());
+        stages.into_iter().for_each(|(scene, stage)| pool::add(&context, stage, scene < context.first_scenes));
+        let handle = runtime.handle().clone();
+        let mut server = Self { context: context.clone(), addresses, pool: Vec::new(), keeper: None, runtime: Some(runtime) };
+        server.start_threads(folder.map(|folder| Keeper::new(folder, roster.worlds)))?;
+        context.tasks.spawn_on(errands::hand_out(context.clone()), &handle);
+        context.tasks.spawn_on(listener::watch_certificates(context.clone()), &handle);
         for (listener, service) in listeners {
-            context.tasks.spawn_on(listener::accept_all(context.clone(), listener, service), server.runtime.handle());
+            context.tasks.spawn_on(listener::accept_all(context.clone(), listener, service), &handle);
         }
         Ok(server)
+    }
+
+    fn start_threads(&mut self, keeper: Option<Keeper>) -> std::io::Result<()> {
+        // At least two, so that one scene that blocks does not hold all the others up.
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get).max(2);
+        for number in 0..self.context.settings().threads.map_or_else(cores, |count| count as usize) {
+            let context = self.context.clone();
+            self.pool.push(thread::Builder::new().name(format!("scenes {number}")).spawn(move || pool::work(&context))?);
+        }
+        if let Some(keeper) = keeper {
+            let context = self.context.clone();
+            let keep = move || match &context.snapshots {
+                Some(snapshots) => keeper.run(&context, snapshots),
+                None => keeper,
+            };
+            self.keeper = Some(thread::Builder::new().name("checkpoints".to_owned()).spawn(keep)?);
+        }
+        Ok(())
     }
 
     /// Where it listens, with the ports that it got.
@@ -105,7 +187,7 @@ impl Server {
 
     /// The instant of the machine's clock that is zero on the server's.
     pub fn epoch(&self) -> time::Instant {
-        self.context.epoch
+        self.context.clock.epoch()
     }
 
     /// The metrics, as `/metrics` gives them.
@@ -113,55 +195,105 @@ impl Server {
         self.context.render_metrics()
     }
 
-    /// Blocks until `until` is done, or a scene has failed.
-    pub fn run_until(&self, until: impl Future<Output = ()>) {
-        self.runtime.block_on(self.context.stopping.run_until_cancelled(until));
-    }
-
-    /// Lets every scene finish its tick, drops the worlds, and says goodbye to every client.
+    /// Opens a scene, as [`Post::open_scene`](crate::Post::open_scene) does from a tick.
     ///
     /// # Errors
-    /// The failure of a scene, if there was one.
+    /// If `limits.scenes` are open, or the server has no [`Game`].
+    pub fn open_scene(&self, plan: Vec<u8>) -> anyhow::Result<u32> {
+        self.context.shared().open_scene(plan)
+    }
+
+    /// [Closes](crate::Stage::close) a scene after its next tick. False means that there is none.
+    pub fn close_scene(&self, scene: u32) -> bool {
+        self.context.shared().doors.close(scene)
+    }
+
+    /// Ends the session of the player with this login, wherever it is. False means that it is not in the game.
+    pub fn kick(&self, account: &str, goodbye: move_net::Goodbye) -> bool {
+        self.context.hub.kick(account, goodbye)
+    }
+
+    /// Reads the TLS files again, for new connections. It also does so by itself, every 5 s.
+    ///
+    /// # Errors
+    /// If they cannot be used. The old ones stay in force.
+    pub fn reload_certificates(&self) -> anyhow::Result<()> {
+        self.context.gate.certificates.as_ref().map_or(Ok(()), Certificates::reload)
+    }
+
+    /// Blocks until `until` is done, or one of the first scenes has failed.
+    pub fn run_until(&self, until: impl Future<Output = ()>) {
+        if let Some(runtime) = &self.runtime {
+            runtime.block_on(self.context.stopping.run_until_cancelled(until));
+        }
+    }
+
+    /// Says goodbye to every client, lets every scene judge what has come, and drops the worlds.
+    ///
+    /// With a data folder, it writes a last checkpoint, and the players can resume after a restart. Without one,
+    /// those with logins are [logged out](Game::log_out), which it waits up to 30 s for.
+    ///
+    /// # Errors
+    /// The failure of a scene, of that checkpoint, or of those logouts to finish.
     pub fn stop(mut self) -> anyhow::Result<()> {
         self.wind_down()
     }
 
     fn wind_down(&mut self) -> anyhow::Result<()> {
-        self.context.stopping.cancel();
-        let mut result = Ok(());
-        for scene in self.scenes.drain(..) {
-            scene.thread().unpark();
-            result = result.and(scene.join().unwrap_or_else(|_| Err(anyhow!("a scene panicked"))));
+        let Some(runtime) = self.runtime.take() else { return Ok(()) };
+        let context = &self.context;
+        context.stopping.cancel();
+        // Each ends within `relay::LINGER`, and meanwhile the scenes go on.
+        context.tasks.close();
+        runtime.block_on(context.tasks.wait());
+        context.agenda.stop();
+        self.pool.drain(..).for_each(|thread| _ = thread.join());
+
+        let mut result = context.failure.lock().take().map_or(Ok(()), Err);
+        let mut acts = context.agenda.take_all();
+        // A scene that has failed is not called again, and the last checkpoint is from before that.
+        if result.is_ok() {
+            acts.retain_mut(|act| pool::guard(context, act.stage.scene(), || pool::finish(context, act)).is_some());
         }
-        // Each task ends within `relay::LINGER`.
-        self.context.tasks.close();
-        self.runtime.block_on(self.context.tasks.wait());
+        if self.keeper.is_none() && context.settings().logins {
+            for act in acts.drain(..) {
+                pool::guard(context, act.stage.scene(), || act.stage.close());
+            }
+        }
+        context.errands.close();
+        let has_finished = runtime.block_on(async {
+            errands::log_out_all(context, true);
+            tokio::time::timeout(ERRANDS_PATIENCE, context.errands.wait()).await.is_ok()
+        });
+        if let Some((keeper, snapshots)) = self.keeper.take().zip(context.snapshots.as_ref()) {
+            snapshots.stop();
+            let keeper = keeper.join().map_err(|_| anyhow!("the thread that writes checkpoints panicked"));
+            result = result.and(keeper.and_then(|mut keeper| keeper.write(context, snapshots)));
+        } else if !has_finished {
+            result = result.and(Err(anyhow!("the game's logouts did not finish in {ERRANDS_PATIENCE:?}")));
+        }
+        // Any that opened meanwhile.
+        drop((acts, context.agenda.take_all()));
+        runtime.shutdown_timeout(Duration::from_secs(1));
         result
     }
 }
 
-fn spawn_scene(context: Arc<Context>, stage: Stage) -> std::io::Result<JoinHandle<anyhow::Result<()>>> {
-    let scene = stage.scene();
-    // A scene that fails or panics stops the server, so that nobody waits for a tick that never comes.
-    let stop_all = context.stopping.clone().drop_guard();
-    thread::Builder::new().name(format!("scene {scene}")).spawn(move || {
-        let _stop_all = stop_all;
-        tick_until_stopped(&context, stage).with_context(|| format!("scene {scene} failed"))
-    })
-}
-
-fn tick_until_stopped(context: &Context, mut stage: Stage) -> anyhow::Result<()> {
-    while !context.stopping.is_cancelled() {
-        let now = context.now();
-        if now < stage.next_tick() {
-            thread::park_timeout(stage.next_tick().since(now));
-            continue;
-        }
-        let started = time::Instant::now();
-        stage.advance_to(now)?;
-        context.process_metrics.count_tick(stage.scene(), started.elapsed());
-    }
-    Ok(())
+fn bind_all(runtime: &Runtime, settings: &Settings) -> anyhow::Result<(Addresses, Vec<(TcpListener, Service)>)> {
+    let _in_runtime = runtime.enter();
+    let mut listeners = Vec::new();
+    let mut bind = |address, service| -> anyhow::Result<SocketAddr> {
+        let listener = listener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+        let bound = listener.local_addr()?;
+        listeners.push((listener, service));
+        Ok(bound)
+    };
+    let addresses = Addresses {
+        listen: bind(settings.listen, Service::Tcp)?,
+        web: settings.web.map(|address| bind(address, Service::Web)).transpose()?,
+        metrics: settings.metrics.map(|address| bind(address, Service::Metrics)).transpose()?,
+    };
+    Ok((addresses, listeners))
 }
 
 impl Drop for Server {

@@ -6,22 +6,32 @@ use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use move_net::Reason;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 pub(super) const READ_BYTES: usize = 2048;
 
+/// The close codes from here on are for an application's own use.
+const OWN_CLOSE_CODES: u16 = 4000;
+
+/// A socket, with or without TLS.
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<S: AsyncRead + AsyncWrite + Send + Unpin> Stream for S {}
+
 type WebSocket = WebSocketStream<TokioIo<Upgraded>>;
 
 pub(super) enum Source {
-    Tcp(OwnedReadHalf),
+    Bytes(Box<dyn AsyncRead + Send + Unpin>),
     Web(SplitStream<WebSocket>),
 }
 
 pub(super) enum Sink {
-    Tcp(OwnedWriteHalf),
+    Bytes(Box<dyn AsyncWrite + Send + Unpin>),
     Web(SplitSink<WebSocket, Message>),
 }
 
@@ -32,7 +42,7 @@ impl Source {
     pub(super) async fn read(&mut self, bytes: &mut Vec<u8>) -> io::Result<()> {
         bytes.clear();
         match self {
-            Self::Tcp(socket) => {
+            Self::Bytes(socket) => {
                 bytes.reserve(READ_BYTES);
                 if socket.read_buf(bytes).await? == 0 {
                     return Err(io::ErrorKind::UnexpectedEof.into());
@@ -56,15 +66,29 @@ impl Source {
 impl Sink {
     pub(super) async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match self {
-            Self::Tcp(socket) => socket.write_all(bytes).await,
+            Self::Bytes(socket) => {
+                socket.write_all(bytes).await?;
+                socket.flush().await
+            }
             Self::Web(socket) => socket.send(Message::binary(bytes.to_vec())).await.map_err(io::Error::other),
         }
     }
 
-    pub(super) async fn finish(&mut self) -> io::Result<()> {
-        match self {
-            Self::Tcp(socket) => socket.shutdown().await,
-            Self::Web(socket) => socket.close().await.map_err(io::Error::other),
+    /// Closes it after a goodbye for this reason. With none, it answers the client's own close.
+    pub(super) async fn finish(&mut self, reason: Option<Reason>) -> io::Result<()> {
+        let socket = match self {
+            Self::Bytes(socket) => return socket.shutdown().await,
+            Self::Web(socket) => socket,
+        };
+        if let Some(reason) = reason {
+            let code = match reason {
+                Reason::Left => CloseCode::Normal,
+                Reason::Shutdown => CloseCode::Away,
+                _ => CloseCode::from(OWN_CLOSE_CODES + reason as u16),
+            };
+            // This fails if the client has closed first, and that close still needs its answer.
+            _ = socket.send(Message::Close(Some(CloseFrame { code, reason: reason.name().into() }))).await;
         }
+        socket.close().await.map_err(io::Error::other)
     }
 }

@@ -28,6 +28,7 @@ pub(crate) enum Input {
     Connect,
     Disconnect(ClientId),
     Reconnect(ClientId),
+    Forgive(Duration),
     GiveControl(ClientId, Role, UnitId),
     TakeControl(UnitId),
     Board {
@@ -62,6 +63,7 @@ impl Input {
             Self::Connect => drop(scene.connect()?),
             Self::Disconnect(client) => scene.disconnect(client)?,
             Self::Reconnect(client) => scene.reconnect(client)?,
+            Self::Forgive(pause) => scene.forgive(pause),
             Self::GiveControl(client, role, unit) => scene.give_control(client, role, unit)?,
             Self::TakeControl(unit) => scene.take_control(unit)?,
             Self::Board { passenger, carrier } => scene.board(passenger, carrier)?,
@@ -83,6 +85,7 @@ impl Input {
             45 => Self::Transfer(unit),
             44 if scene.clients().count() < CLIENTS_MAX as usize => Self::Connect,
             43 => Self::Disconnect(client(dice, scene)),
+            42 if dice.one_in(3) => Self::Forgive(dice.span()),
             42 => Self::Reconnect(client(dice, scene)),
             40..=41 => Self::GiveControl(client(dice, scene), role(dice), unit),
             39 => Self::TakeControl(unit),
