@@ -14,23 +14,44 @@ struct Cli {
     /// How much to log to standard error: off, error, warn, info, debug or trace.
     #[arg(long, global = true, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
+    /// How each line of the log is written.
+    #[arg(long, global = true, env = "SUREFOOT_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
+    log_format: LogFormat,
     #[command(subcommand)]
     command: Command,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+fn start_log(level: LevelFilter, format: LogFormat) {
+    // It would report a failed write to standard error, and panic when that fails too.
+    let log = tracing_subscriber::fmt().log_internal_errors(false);
+    let log = log.with_max_level(level).with_target(false).with_writer(io::stderr);
+    match format {
+        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => {
+            log.json().flatten_event(true).init();
+            std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    tracing_subscriber::fmt()
-        .with_max_level(cli.log)
-        .with_target(false)
-        .with_ansi(io::stderr().is_terminal())
-        .with_writer(io::stderr)
-        .init();
+    start_log(cli.log, cli.log_format);
     match cli.command.run() {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has seen enough, as in `server-harness route … | head`.
         Err(error) if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) => {
             ExitCode::SUCCESS
+        }
+        Err(error) if cli.log_format == LogFormat::Json && cli.log != LevelFilter::OFF => {
+            tracing::error!("{error:#}");
+            ExitCode::FAILURE
         }
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use move_assets::MapSettings;
 use move_nav::{AnyMap, Grid, Heights};
+use toml::Value;
 
 use crate::mesh_flags::MeshFlags;
 
@@ -65,6 +66,16 @@ pub(crate) struct MapFlags {
     white_height: Option<i32>,
 }
 
+/// The `[map]` table of a settings file. Its keys are the flags, with `_` for `-`.
+#[derive(Debug, Default, serde::Deserialize)]
+pub(crate) struct MapTable {
+    /// Apart from the others, since it counts from the file's folder.
+    pub(crate) heights: Option<PathBuf>,
+    pub(crate) white_height: Option<i32>,
+    #[serde(flatten)]
+    pub(crate) others: toml::Table,
+}
+
 impl From<LayerFlags> for MapFlags {
     fn from(layers: LayerFlags) -> Self {
         Self { layers, ..Self::default() }
@@ -87,6 +98,42 @@ impl MapFlags {
             .flatten()
             .chain(self.layers.mesh.arguments())
             .collect()
+    }
+
+    /// These flags, and the table's for those that were not given.
+    pub(crate) fn or(self, table: MapTable) -> anyhow::Result<Self> {
+        let mut settings = vec![];
+        settings.extend(table.heights.map(|path| ("heights".to_owned(), Some(path.into_os_string()))));
+        settings.extend(table.white_height.map(|height| ("white_height".to_owned(), Some(height.to_string().into()))));
+        let command = <Self as clap::Args>::augment_args(clap::Command::new("").no_binary_name(true));
+        for (key, value) in table.others {
+            ensure!(command.get_arguments().any(|flag| flag.get_id() == key.as_str()), "unknown field `{key}`");
+            for value in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
+                let text = match value {
+                    Value::Boolean(false) => continue,
+                    Value::Boolean(true) => None,
+                    Value::String(text) => Some(text.clone()),
+                    Value::Integer(number) => Some(number.to_string()),
+                    Value::Float(number) => Some(number.to_string()),
+                    _ => anyhow::bail!("`{key}` cannot be a {}", value.type_str()),
+                };
+                settings.push((key.clone(), text.map(OsString::from)));
+            }
+        }
+        let given = self.arguments();
+        let mut words = given.clone();
+        for (key, value) in settings {
+            let flag = format!("--{}", key.replace('_', "-"));
+            if !given.iter().any(|word| word.to_string_lossy().split('=').next() == Some(&flag)) {
+                words.push(value.map_or(flag.clone().into(), |value| [flag.into(), value].join("=".as_ref())));
+            }
+        }
+        let matches = command.try_get_matches_from(words).map_err(|error| {
+            let text = error.to_string();
+            let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            anyhow::anyhow!("{}", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+        })?;
+        Ok(clap::FromArgMatches::from_arg_matches(&matches)?)
     }
 
     /// A mesh if the file is one, and otherwise a grid.

@@ -19,6 +19,8 @@ use crate::settings::millis;
 
 /// How long a client has to take its goodbye.
 const LINGER: Duration = Duration::from_secs(1);
+/// A server that stops reads on for this long, so that it judges what was sent before.
+const LAST_WORDS: Duration = Duration::from_millis(200);
 /// Closing a socket with unread bytes resets it, which can destroy the goodbye. So this many reads are thrown away.
 const LINGER_READS_MAX: usize = 256;
 /// Before the game is asked again about an account whose last session it is still storing.
@@ -52,7 +54,7 @@ impl Relay<'_> {
         tokio::select! {
             biased;
             () = self.wait_for_goodbye() => {}
-            () = stopping.cancelled() => self.close(Goodbye::new(Reason::Shutdown, "the server is stopping")),
+            () = async { stopping.cancelled().await; Box::pin(sleep(LAST_WORDS)).await } => self.close(Goodbye::new(Reason::Shutdown, "the server is stopping")),
             result = &mut writing => {
                 result?;
                 has_written_all = true;

@@ -55,10 +55,10 @@ mod with_rustls {
         Ok([read(&files.certificate)?, read(&files.key)?])
     }
 
-    /// The process's own, if the host has installed one, as it would for post-quantum key exchange.
-    #[allow(deprecated, reason = "ring lacks that exchange, but builds quickly with any C compiler")]
+    /// The process's own, if the host has installed one.
     fn provider() -> Arc<crypto::CryptoProvider> {
-        crypto::CryptoProvider::get_default().cloned().unwrap_or_else(|| Arc::new(crypto::ring::default_provider()))
+        let built_in = || Arc::new(crypto::aws_lc_rs::default_provider());
+        crypto::CryptoProvider::get_default().cloned().unwrap_or_else(built_in)
     }
 
     fn acceptor(files: &Tls, [chain, key]: &[Vec<u8>; 2]) -> anyhow::Result<TlsAcceptor> {

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use crate::game::Signer;
 use crate::maps::MapFlags;
 use crate::swarm::LinkFlags;
 
@@ -26,6 +27,9 @@ pub struct Args {
     /// The server's join token.
     #[arg(long, env = "SUREFOOT_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// The server's login secret. Each bot then logs in as `bot-N`.
+    #[arg(long, env = "SUREFOOT_LOGIN_SECRET", hide_env_values = true, value_name = "SECRET")]
+    login_secret: Option<String>,
     /// Also jump and change gait.
     #[arg(long)]
     antics: bool,
@@ -46,6 +50,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut swarm = args.link.swarm(args.server, args.bots, args.seconds);
     (swarm.scenes, swarm.token, swarm.seed) = (args.scenes, args.token.unwrap_or_default(), args.seed);
     swarm.has_antics = args.antics;
+    swarm.signer = args.login_secret.as_deref().map(Signer::new).transpose()?;
     let tally = swarm.run_on(&map, |_| ())?;
     println!("{}", if args.json { serde_json::to_string(&tally)? } else { tally.to_string() });
     tally.check_connections()

@@ -1,14 +1,12 @@
 //! `decode`: move requests from hex to JSON.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::Context;
 use move_net::{Fault, RequestDecoder, WireRequest};
 use serde_json::{Value, json};
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+use crate::input;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -23,26 +21,20 @@ pub struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let cannot_read = || format!("cannot read {}", args.file.display());
-    let input: Box<dyn BufRead> = match args.file.to_str() {
-        Some("-") => Box::new(io::stdin().lock()),
-        _ => Box::new(BufReader::new(File::open(&args.file).with_context(cannot_read)?)),
-    };
     let mut decoder = RequestDecoder::default();
     (decoder.strict, decoder.extensions) = (args.strict, args.extensions);
 
     let mut out = BufWriter::new(io::stdout().lock());
-    for (number, line) in (1u64..).zip(input.split(b'\n')) {
-        let line = line.with_context(cannot_read)?;
-        let answer = from_hex(line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line))
+    input::for_each_line(&args.file, |number, line| {
+        let answer = from_hex(line)
             .map_err(|message| (Fault::Malformed, message))
             .and_then(|bytes| decoder.decode(&bytes).map_err(|error| (error.fault(), error.to_string())));
         let json = match answer {
             Ok(wire) => fields(&wire),
             Err((fault, message)) => json!({ "error": fault.name(), "message": format!("line {number}: {message}") }),
         };
-        writeln!(out, "{json}")?;
-    }
+        Ok(writeln!(out, "{json}")?)
+    })?;
     Ok(out.flush()?)
 }
 

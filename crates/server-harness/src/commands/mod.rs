@@ -12,6 +12,8 @@ mod serve;
 mod simulate;
 mod soak;
 mod speeds;
+mod tls_flags;
+mod token;
 mod trace;
 
 /// A subcommand with its arguments.
@@ -36,12 +38,14 @@ pub enum Command {
     Route(route::Args),
     /// Runs scenes for clients over TCP and WebSocket, until Ctrl-C or SIGTERM.
     Serve(Box<serve::Args>),
-    /// Runs honest bots beside misbehaving clients, and checks that only those suffer.
+    /// Tries a server with misbehaving clients, pauses and kills, and checks that no honest player suffers.
     Soak(soak::Args),
     /// Prints the speed that each gait comes to under a speed table.
     Speeds(speeds::Args),
     /// Plays hours of a real scene, codec and clients over bad links, on a virtual clock.
     Simulate(simulate::Args),
+    /// Prints a login token for `serve`.
+    Token(token::Args),
     /// Runs scripted units on a real scene, and prints a JSON line for each.
     Trace(trace::Args),
 }
@@ -65,6 +69,7 @@ impl Command {
             Self::Simulate(args) => simulate::run(args),
             Self::Soak(args) => soak::run(args),
             Self::Speeds(args) => speeds::run(args),
+            Self::Token(args) => token::run(args),
             Self::Trace(args) => trace::run(args),
         }
     }

@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use move_core::Point;
 use move_nav::AnyMap;
 
+use super::tls_flags::TlsFlags;
 use crate::maps::{LayerFlags, MapFlags, is_courtyard};
 use crate::playground::{Cast, Places, Playground};
 use crate::server::{Page, Server, Settings};
@@ -49,11 +50,15 @@ pub struct Args {
     seconds: Option<u32>,
     #[command(flatten)]
     layers: LayerFlags,
+    #[command(flatten)]
+    tls: TlsFlags,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = Settings::on_any_port();
     (settings.web, settings.token) = (Some(args.web), args.token);
+    settings.tls = args.tls.settings();
+    let scheme = if settings.tls.is_some() { "https" } else { "http" };
     let map = MapFlags::from(args.layers).load_any(args.map.as_deref())?;
     let mut pages =
         read_pages(&args.page).with_context(|| format!("cannot read the page in {}", args.page.display()))?;
@@ -69,7 +74,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let cast = Cast { npcs: args.npcs, bots: args.bots, wolves: args.wolves };
     let server = Server::start(settings, vec![Box::new(Playground::new(map, places, cast)?)], pages)?;
     let mut result = Ok(());
-    server.run_until(async { result = announce_and_wait(&server, hint, args.seconds).await });
+    server.run_until(async { result = announce_and_wait(&server, scheme, hint, args.seconds).await });
     server.stop().and(result)
 }
 
@@ -85,10 +90,10 @@ fn read_pages(folder: &Path) -> anyhow::Result<Vec<Page>> {
     Ok(pages)
 }
 
-async fn announce_and_wait(server: &Server, hint: &str, seconds: Option<u32>) -> anyhow::Result<()> {
+async fn announce_and_wait(server: &Server, scheme: &str, hint: &str, seconds: Option<u32>) -> anyhow::Result<()> {
     // First, so that whoever reads the address may signal at once.
     let stop = signals::stop_requested(seconds)?;
-    println!("playground on http://{}/{hint}", server.addresses().web.context("the server has no web address")?);
+    println!("playground on {scheme}://{}/{hint}", server.addresses().web.context("the server has no web address")?);
     stop.await;
     Ok(())
 }

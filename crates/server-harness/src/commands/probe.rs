@@ -1,7 +1,6 @@
 //! `probe`: answers questions about a navigation mesh, as JSON lines.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -10,6 +9,7 @@ use move_nav::NavMesh;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::input;
 use crate::mesh_flags::MeshFlags;
 
 #[derive(Debug, clap::Args)]
@@ -35,21 +35,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         writeln!(out, "{}", describe(&mesh))?;
         return Ok(out.flush()?);
     };
-    let cannot_read = || format!("cannot read {}", file.display());
-    let input: Box<dyn BufRead> = match file.to_str() {
-        Some("-") => Box::new(io::stdin().lock()),
-        _ => Box::new(BufReader::new(File::open(file).with_context(cannot_read)?)),
-    };
     let probe = Probe::new(mesh)?;
-    for (number, line) in (1u64..).zip(input.split(b'\n')) {
-        let line = line.with_context(cannot_read)?;
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+    input::for_each_line(file, |number, line| {
+        let line = line.trim_ascii();
         if !line.is_empty() {
             let answer =
                 probe.answer(line).unwrap_or_else(|error| json!({ "error": format!("line {number}: {error}") }));
             writeln!(out, "{answer}")?;
         }
-    }
+        Ok(())
+    })?;
     Ok(out.flush()?)
 }
 

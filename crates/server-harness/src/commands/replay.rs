@@ -1,25 +1,29 @@
 //! `replay`: a recording played back to the bit.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::Context;
 use move_core::{EventKind, Instant, PullBack, Request, Terrain};
-use move_nav::{Grid, NavMesh};
-use move_scene::{ClientId, Digest, Replay, ReplayError, ReplayStep};
+use move_scene::{ClientId, Digest, Replay, ReplayError, ReplayStep, Scene};
 use serde::de::DeserializeOwned;
 use serde_json::json;
+
+use crate::game::recordings::Recordings;
+use crate::recording_stream::{self, Audience};
 
 /// The summary names this many of the players who were pulled back most.
 const PLAYERS_LISTED_MAX: usize = 20;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// What `serve --record` wrote.
-    file: PathBuf,
+    /// What `serve --record` wrote. Several are played one after another.
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Begin with the oldest file that was rotated out of FILE, and play them all.
+    #[arg(long)]
+    all: bool,
     /// Explain each pull-back of this player, as the server's log and the summary name it: 3v0, or 3 for all in slot 3.
     #[arg(long, value_name = "ID")]
     player: Option<Chosen>,
@@ -59,65 +63,91 @@ struct Tally {
     last_request_at: Option<Instant>,
 }
 
+/// What the files so far come to.
+struct Summary<'a> {
+    args: &'a Args,
+    tallies: BTreeMap<ClientId, Tally>,
+    digest: Digest,
+    diverged_at: Option<Instant>,
+    end: Instant,
+    entries: u64,
+    cut_bytes: usize,
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let name = args.file.display();
-    let bytes = fs::read(&args.file).with_context(|| format!("cannot read {name}"))?;
-    match Replay::<Grid>::open(&bytes) {
-        Ok(replay) => play(&args, replay),
-        Err(error) => {
-            let on_mesh = Replay::<NavMesh>::open(&bytes).map_err(|_| error);
-            play(&args, on_mesh.with_context(|| format!("cannot replay {name}"))?)
+    let mut summary = Summary {
+        args: &args,
+        tallies: BTreeMap::new(),
+        digest: Digest::default(),
+        diverged_at: None,
+        end: Instant::ZERO,
+        entries: 0,
+        cut_bytes: 0,
+    };
+    for file in &args.files {
+        let series = Recordings { path: file.clone() };
+        let mut paths = if args.all { series.list().unwrap_or_default() } else { Vec::new() };
+        if paths.is_empty() {
+            paths.push(series.path);
         }
+        paths.iter().try_for_each(|path| recording_stream::play(path, &mut summary))?;
+    }
+    summary.print()
+}
+
+impl Audience for Summary<'_> {
+    fn watch<T: Terrain + DeserializeOwned>(&mut self, replay: &mut Replay<'_, T>) -> anyhow::Result<()> {
+        while let Some(step) = replay.next() {
+            match step {
+                Err(error @ ReplayError::Diverged { at, .. }) if self.args.keep_going && replay.keep_going() => {
+                    tracing::warn!("{error}");
+                    self.diverged_at.get_or_insert(at);
+                }
+                step => self.add(step?, replay.scene())?,
+            }
+        }
+        Ok(())
+    }
+
+    fn end<T: Terrain + DeserializeOwned>(&mut self, replay: &Replay<'_, T>, cut_bytes: usize) {
+        self.digest.add_scene(replay.scene());
+        self.end = replay.scene().now();
+        self.entries += replay.entries();
+        self.cut_bytes += cut_bytes;
     }
 }
 
-fn play<T: Terrain + DeserializeOwned>(args: &Args, mut replay: Replay<'_, T>) -> anyhow::Result<()> {
-    let name = args.file.display();
-    let mut out = io::stdout().lock();
-    let mut tallies = BTreeMap::<ClientId, Tally>::new();
-    let mut events = Digest::default();
-    let mut diverged_at = None;
-
-    while let Some(step) = replay.next() {
-        if let Err(error @ ReplayError::Diverged { at, .. }) = step
-            && args.keep_going
-            && replay.keep_going()
-        {
-            tracing::warn!("{error}");
-            diverged_at = Some(at);
-            continue;
-        }
-        let ReplayStep { request, events: happened, .. } = step.with_context(|| format!("cannot replay {name}"))?;
-        for event in &happened {
-            events.add_event(event);
+impl Summary<'_> {
+    fn add(&mut self, ReplayStep { request, events, .. }: ReplayStep, scene: &Scene<impl Terrain>) -> io::Result<()> {
+        for event in &events {
+            self.digest.add_event(event);
             let EventKind::PulledBack(pull_back) = &event.kind else { continue };
-            let Some((client, _)) = replay.scene().unit(event.unit).and_then(|unit| unit.owner()) else { continue };
-            let tally = tallies.entry(client).or_default();
+            let Some((client, _)) = scene.unit(event.unit).and_then(|unit| unit.owner()) else { continue };
+            let tally = self.tallies.entry(client).or_default();
             tally.pull_backs += 1;
-            if args.player.is_some_and(|chosen| chosen.is(client)) {
+            if self.args.player.is_some_and(|chosen| chosen.is(client)) {
                 // A request that had to wait is judged in a later step than its own.
                 let request = request.as_ref().filter(|(from, _)| *from == client).map(|(_, request)| request);
                 let explanation =
                     Explanation { at: event.at, client, pull_back, request, before: tally.last_request_at };
-                writeln!(out, "{}", if args.json { explanation.json() } else { explanation.text() })?;
+                writeln!(io::stdout(), "{}", if self.args.json { explanation.json() } else { explanation.text() })?;
             }
         }
         if let Some((client, _)) = request {
-            let tally = tallies.entry(client).or_default();
+            let tally = self.tallies.entry(client).or_default();
             tally.requests += 1;
-            tally.last_request_at = Some(replay.scene().now());
+            tally.last_request_at = Some(scene.now());
         }
+        Ok(())
     }
 
-    if args.player.is_some_and(|chosen| !tallies.keys().any(|&client| chosen.is(client))) {
-        tracing::warn!("that player sent no request in this recording");
-    }
-    let mut digest = events;
-    digest.add_scene(replay.scene());
-    let digest = digest.value();
-    let end = replay.scene().now();
-    let entries = replay.entries();
-    let cut_bytes = replay.bytes_left();
+    fn print(self) -> anyhow::Result<()> {
+        let Self { args, tallies, digest, diverged_at, end, entries, cut_bytes } = self;
+        if args.player.is_some_and(|chosen| !tallies.keys().any(|&client| chosen.is(client))) {
+            tracing::warn!("that player sent no request in this recording");
+        }
+        let mut out = io::stdout().lock();
+        let digest = digest.value();
     let requests: u64 = tallies.values().map(|tally| tally.requests).sum();
     let pull_backs: u64 = tallies.values().map(|tally| tally.pull_backs).sum();
     if args.json {
@@ -142,6 +172,7 @@ fn play<T: Terrain + DeserializeOwned>(args: &Args, mut replay: Replay<'_, T>) -
         writeln!(out, "  --player {client}: pulled back on {} of {} requests", tally.pull_backs, tally.requests)?;
     }
     Ok(())
+}
 }
 
 struct Explanation<'a> {

@@ -1,6 +1,7 @@
 //! The host's side of the game: who is in the scene, and what happens to them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -11,11 +12,11 @@ use move_core::{
 use move_nav::AnyMap;
 use move_scene::{ClientId, Command, Scene, SceneError, Unit};
 use rand::Rng;
-use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::chance::{millis_in, random};
-use super::spots::{are_joined, cell_size, land_spots, spot_near};
+use super::land::Land;
+use super::spots::{cell_size, spot_near};
 
 /// Ids in the example speed table.
 const GAITS: u32 = 1;
@@ -76,8 +77,7 @@ impl Effect {
 pub struct Director {
     random: Pcg64Mcg,
     map: AnyMap,
-    /// Centres of cells or polygons in the largest stretch of land.
-    spots: Vec<Point>,
+    land: Arc<Land>,
     /// When, to whom, and whether it is the end of a ride.
     agenda: BTreeSet<(Instant, UnitId, bool)>,
     effects: &'static [Effect],
@@ -94,13 +94,13 @@ impl Director {
     pub fn new(map: &(impl Clone + Into<AnyMap>), seed: u64) -> anyhow::Result<Self> {
         let map: AnyMap = map.clone().into();
         let mut random = random(seed, u64::MAX);
-        let ground = land_spots(&map);
-        let samples: Vec<_> = (0..64).filter_map(|_| ground.choose(&mut random).copied()).collect();
-        let company =
-            |&&spot: &&Point| samples.iter().filter(|&&other| are_joined(&map, spot, other, Passage::Land)).count();
-        let home = *samples.iter().max_by_key(company).context("the map has no ground to stand on")?;
-        let spots = ground.into_iter().filter(|&spot| are_joined(&map, home, spot, Passage::Land)).collect();
-        Ok(Self { random, map, spots, agenda: BTreeSet::new(), effects: Effect::MIX })
+        let land = Land::largest(&map, &mut random).context("the map has no ground to stand on")?.into();
+        Ok(Self { random, map, land, agenda: BTreeSet::new(), effects: Effect::MIX })
+    }
+
+    /// For a clone that is to draw its own spots.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.random = random(seed, u64::MAX);
     }
 
     /// Draws from these instead of [`Effect::MIX`]. There must be at least one.
@@ -124,7 +124,7 @@ impl Director {
 
     /// A random spot in the largest stretch of land.
     pub fn spot(&mut self) -> Point {
-        self.spots[self.random.random_range(0..self.spots.len())]
+        self.land.draw(&mut self.random).expect("the largest stretch has a spot")
     }
 
     /// Adds NPCs that wander at a walk.

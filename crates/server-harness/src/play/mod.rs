@@ -4,6 +4,7 @@ mod bot;
 mod chance;
 mod director;
 mod habits;
+mod land;
 mod spots;
 
 pub use bot::{Bot, BotCounts};

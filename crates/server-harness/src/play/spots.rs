@@ -1,7 +1,7 @@
 //! Places to stand on, on either kind of map.
 
 use move_core::{Passage, Point, Terrain, Trip};
-use move_nav::{AnyMap, Cell, Grid, NavMesh, Surface};
+use move_nav::{AnyMap, Cell, Grid, NavMesh};
 use rand::Rng;
 
 /// Draws that may miss before a search for a spot gives up.
@@ -12,19 +12,9 @@ pub(crate) fn cell_size(map: &AnyMap) -> u32 {
     if let AnyMap::Grid(grid) = map { grid.cell_size() } else { Grid::CELL_SIZE_DEFAULT }
 }
 
-/// The centres of all cells or polygons of dry ground.
-pub(crate) fn land_spots(map: &AnyMap) -> Vec<Point> {
-    match map {
-        AnyMap::Grid(grid) => {
-            let ground = grid.cells().filter(|&(_, surface)| surface == Surface::Ground);
-            ground.map(|(cell, _)| grid.centre(cell)).collect()
-        }
-        AnyMap::Mesh(mesh) => {
-            let centres = mesh.polygons().map(|polygon| mean(polygon.corners()));
-            centres.filter_map(|centre| standing_at(mesh, centre, Passage::Land)).collect()
-        }
-        _ => Vec::new(),
-    }
+/// The centres of the polygons of dry ground.
+pub(super) fn polygon_spots(mesh: &NavMesh) -> impl Iterator<Item = Point> {
+    mesh.polygons().filter_map(|polygon| standing_at(mesh, mean(polygon.corners()), Passage::Land))
 }
 
 fn mean(points: impl ExactSizeIterator<Item = Point>) -> Point {

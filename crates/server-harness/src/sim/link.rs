@@ -28,10 +28,7 @@ impl LinkTrace {
     /// # Errors
     /// If it cannot be read or is no trace. The error names the file and the line.
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let read = || {
-            ensure!(std::fs::metadata(path)?.len() <= TRACE_BYTES_MAX, "it is over {TRACE_BYTES_MAX} bytes");
-            Self::parse(&std::fs::read_to_string(path)?)
-        };
+        let read = || Self::parse(&String::from_utf8(crate::input::read_bytes(path, TRACE_BYTES_MAX >> 20)?)?);
         read().with_context(|| format!("cannot read the trace {}", path.display()))
     }
 

@@ -19,6 +19,7 @@ use move_nav::{AnyMap, Grid};
 use move_net::Join;
 use tokio::time::Instant;
 
+use crate::game::{Claims, Signer};
 use crate::play::Bot;
 pub use crate::play::Style;
 pub use note::{Note, NoteKind};
@@ -75,6 +76,10 @@ pub struct Swarm {
     pub tracks_others: bool,
     /// Print the tally to standard error now and then. Default false.
     pub shows_progress: bool,
+    /// How long they wait for a connection, a write, or any word from the server.
+    pub(crate) patience: Duration,
+    /// With one, each logs in with a token of its own.
+    pub(crate) signer: Option<Signer>,
 }
 
 /// It does not show the token.
@@ -104,6 +109,8 @@ impl Swarm {
             has_antics: false,
             tracks_others: true,
             shows_progress: false,
+            patience: Duration::from_secs(15),
+            signer: None,
         }
     }
 
@@ -132,16 +139,18 @@ impl Swarm {
             delay: self.delay,
             jitter: self.jitter,
             tracks_others: self.tracks_others,
+            patience: self.patience,
             on_note: &on_note,
             start,
             end: start + self.duration,
             tally: RefCell::default(),
             buffer: RefCell::new(vec![0; READ_BYTES]),
         };
+        let players = (0..self.bots).map(|number| self.player(&run, map, number)).collect::<anyhow::Result<Vec<_>>>()?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             // The bots are one task. Its share of the runtime must not run out in the middle of a round of them.
             let bots =
-                (0..self.bots).map(|number| self.player(&run, map, number).play()).collect::<FuturesUnordered<_>>();
+                players.into_iter().map(Player::play).collect::<FuturesUnordered<_>>();
             tokio::select! {
                 () = tokio::task::coop::unconstrained(bots.collect::<()>()) => {}
                 () = run.show_progress(), if self.shows_progress => {}
@@ -157,11 +166,15 @@ impl Swarm {
         Ok(tally)
     }
 
-    fn player<'a>(&self, run: &'a Run<'a>, map: &AnyMap, number: u32) -> Player<'a> {
+    fn player<'a>(&self, run: &'a Run<'a>, map: &AnyMap, number: u32) -> anyhow::Result<Player<'a>> {
         let mut join = Join::default();
         join.token = self.token.clone();
         join.scene = number / 2 % self.scenes.max(1);
+        if let Some(signer) = &self.signer {
+            let claims = Claims { sub: format!("bot-{number}"), scene: join.scene, at: None };
+            join.token = signer.sign(&claims, self.duration + self.patience)?;
+        }
         let bot = Bot::new(map.clone(), self.seed, number.into(), self.has_antics);
-        Player::new(run, number, bot, join, self.seed)
+        Ok(Player::new(run, number, bot, join, self.seed))
     }
 }

@@ -16,8 +16,6 @@ use super::note::{Note, NoteKind};
 use super::run::Run;
 use crate::play::{self, Bot};
 
-/// For a connection, a write, or any word from the server.
-const PATIENCE: Duration = Duration::from_secs(15);
 const RECONNECTS_MAX: u32 = 3;
 const RECONNECT_PAUSE: Duration = Duration::from_millis(500);
 /// How often a moving bot notes where it is.
@@ -70,8 +68,8 @@ impl<'a> Player<'a> {
     }
 
     async fn connect_and_play(&mut self) -> anyhow::Result<()> {
-        let Run { server, delay, jitter, end, .. } = *self.run;
-        let connect = async { timeout(PATIENCE, TcpStream::connect(server)).await? };
+        let Run { server, delay, jitter, end, patience, .. } = *self.run;
+        let connect = async { timeout(patience, TcpStream::connect(server)).await? };
         let mut socket = connect.await.with_context(|| format!("cannot reach {server}"))?;
         socket.set_nodelay(true)?;
 
@@ -91,8 +89,8 @@ impl<'a> Player<'a> {
             let now = Instant::now();
             if self.read(&socket, &mut link, now)? {
                 heard_at = now;
-            } else if now - heard_at > PATIENCE {
-                bail!("the server has been silent for {PATIENCE:?}");
+            } else if now - heard_at > patience {
+                bail!("the server has been silent for {patience:?}");
             }
             if now >= frame_at {
                 self.run.note_stall(now - frame_at);
@@ -111,7 +109,7 @@ impl<'a> Player<'a> {
                 }
             }
             if !bytes.is_empty() {
-                timeout(PATIENCE, socket.write_all(&bytes)).await.context("the server does not read")??;
+                timeout(patience, socket.write_all(&bytes)).await.context("the server does not read")??;
             }
         }
         Ok(())

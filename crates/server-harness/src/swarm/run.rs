@@ -15,6 +15,7 @@ pub(super) struct Run<'a> {
     pub(super) delay: Duration,
     pub(super) jitter: Duration,
     pub(super) tracks_others: bool,
+    pub(super) patience: Duration,
     pub(super) on_note: &'a dyn Fn(Note),
     pub(super) start: Instant,
     pub(super) end: Instant,

@@ -40,6 +40,12 @@ impl Tally {
             None => Ok(()),
         }
     }
+
+    pub(crate) fn check_undisturbed(&self) -> anyhow::Result<()> {
+        self.check_connections()?;
+        anyhow::ensure!(self.pull_backs == 0, "honest bots were pulled back {} times", self.pull_backs);
+        Ok(())
+    }
 }
 
 impl fmt::Display for Tally {

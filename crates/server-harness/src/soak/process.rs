@@ -1,0 +1,86 @@
+//! A server in a process of its own, and what its metrics say.
+
+use std::env;
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+use crate::server::sum_of;
+
+pub(super) const ANY_PORT: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
+
+/// Dropping it kills it.
+pub(super) struct ServerProcess {
+    pub(super) child: Child,
+    pub(super) listen: SocketAddr,
+    metrics: SocketAddr,
+}
+
+impl ServerProcess {
+    pub(super) fn start(listen: SocketAddr, flags: &[OsString]) -> anyhow::Result<Self> {
+        let mut command = Command::new(env::current_exe()?);
+        command.args(["serve", "--log", "warn", "--metrics", "127.0.0.1:0", "--listen"]).arg(listen.to_string());
+        command.args(flags).env_remove("SUREFOOT_TOKEN").env_remove("SUREFOOT_LOGIN_SECRET").stdout(Stdio::piped());
+        let mut server = Self { child: command.spawn().context("cannot start the server")?, listen, metrics: ANY_PORT };
+        let mut lines = BufReader::new(server.child.stdout.take().context("the server has no output")?).lines();
+        let mut address = || lines.next()?.ok()?.split([' ', '/']).find_map(|word| word.parse().ok());
+        (server.listen, server.metrics) = address().zip(address()).context("the server did not start")?;
+        Ok(server)
+    }
+
+    /// Sends it a signal such as `TERM`.
+    pub(super) fn signal(&self, name: &str) -> anyhow::Result<()> {
+        let status = Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.child.id())).status();
+        ensure!(status.context("this trial needs a Unix shell")?.success(), "cannot send SIG{name} to the server");
+        Ok(())
+    }
+
+    pub(super) fn metrics(&self) -> anyhow::Result<Metrics> {
+        let mut socket = TcpStream::connect(self.metrics).context("the server is gone")?;
+        socket.set_read_timeout(Some(Duration::from_secs(30)))?;
+        socket.write_all(b"GET /metrics HTTP/1.0\r\n\r\n")?;
+        let mut text = String::new();
+        socket.read_to_string(&mut text)?;
+        Ok(Metrics(text))
+    }
+}
+
+impl Drop for ServerProcess {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+pub(super) struct Metrics(pub(super) String);
+
+impl Metrics {
+    pub(super) fn get(&self, series: &str) -> f64 {
+        sum_of(&self.0, &format!("surefoot_{series}"))
+    }
+
+    pub(super) fn resident_mib(&self) -> f64 {
+        (self.get("resident_bytes") / f64::from(1 << 20) * 10.0).round() / 10.0
+    }
+
+    pub(super) fn tick_mean_ms(&self) -> f64 {
+        (1e5 * self.get("tick_seconds_sum") / self.get("tick_seconds_count")).round() / 100.0
+    }
+}
+
+/// Memory is flat if the last third of a run peaks at most this much above the middle third.
+const GROWTH_PERCENT_MAX: f64 = 5.0;
+
+pub(super) fn peak_of_each_third(samples: &[f64]) -> [f64; 3] {
+    let part = |third: usize| &samples[third * samples.len() / 3..(third + 1) * samples.len() / 3];
+    [0, 1, 2].map(|third| part(third).iter().copied().fold(0.0, f64::max))
+}
+
+pub(super) fn check_flat([_, middle, last]: [f64; 3]) -> anyhow::Result<()> {
+    ensure!(last <= middle * (1.0 + GROWTH_PERCENT_MAX / 100.0), "the server grew from {middle} to {last} MiB");
+    Ok(())
+}
