@@ -1,6 +1,6 @@
 #![no_main]
 
-#[allow(dead_code, reason = "move-ffi's tests use the rest")]
+#[allow(dead_code, unused_imports, reason = "move-ffi's tests use the rest")]
 #[path = "../../crates/move-ffi/tests/abi/trial/mod.rs"]
 mod trial;
 

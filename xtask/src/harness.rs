@@ -25,6 +25,13 @@ pub(crate) fn demo(args: Args) -> anyhow::Result<()> {
     shell::run(command.args(["demo", "--picture"]).arg(shell::scratch("demo")?.join("paths.png")).args(args.flags))
 }
 
+impl Args {
+    /// The one trial that the harness cannot run by itself.
+    pub(crate) fn is_browser_trial(&self) -> bool {
+        self.flags == ["--trial", "browser"] || self.flags == ["--trial=browser"]
+    }
+}
+
 pub(crate) fn soak(args: Args) -> anyhow::Result<()> {
     shell::run(Command::new(program(Build::ForSpeed)?).arg("soak").args(args.flags))
 }

@@ -50,7 +50,7 @@ enum Task {
     Props(props::Args),
     /// Checks the Rust that is generated from the .proto files, and the C header, and rewrites what is stale.
     Proto,
-    /// Runs 1,000 bots for 5 minutes beside misbehaving clients.
+    /// Tries a real server: --trial rogues, costly, pause, restarts, instances or browser.
     Soak(harness::Args),
 }
 
@@ -69,6 +69,7 @@ fn main() -> ExitCode {
         Task::Playground(args) => playground::run(args),
         Task::Props(args) => props::run(args),
         Task::Proto => proto::run(),
+        Task::Soak(args) if args.is_browser_trial() => npm::try_browser(),
         Task::Soak(args) => harness::soak(args),
     };
     match result {

@@ -33,6 +33,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Has a browser play over wss.
+pub(crate) fn try_browser() -> anyhow::Result<()> {
+    build_package()?;
+    build_page()?;
+    let mut node = Command::new("node");
+    node.args(["--test", "--test-reporter=spec", "tests/secure.test.js"]).current_dir(package());
+    shell::run(node.env("SUREFOOT_HARNESS", harness::program(Build::AsTested)?))
+}
+
 /// Fills the package's `dist` folder.
 pub(crate) fn build_package() -> anyhow::Result<()> {
     require_target()?;

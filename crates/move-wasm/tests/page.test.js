@@ -1,21 +1,12 @@
 // Drives the playground in a headless browser, against the real server. Screenshots go to build/screenshots.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { browser } from "./browser.js";
 import { startServer } from "./harness.js";
 
 const file = (path) => fileURLToPath(new URL(path, import.meta.url));
-const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-);
-const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-assert.ok(executablePath, "found no Chromium or Chrome on PATH; install one, or name it in CHROMIUM");
-const browser = await chromium.launch({ executablePath });
-after(() => browser.close());
 
 const DESKTOP = { viewport: { width: 1280, height: 800 } };
 const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };

@@ -6,6 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
+use move_core::{Correction, Notice, Update};
 use move_net::{ClientMessage, Framer, Goodbye, Join, ServerMessage, Welcome};
 
 /// The longest that any one call waits.
@@ -92,10 +93,19 @@ impl Peer {
         self.wait_for(|message| if let ServerMessage::Welcome(welcome) = message { Some(*welcome) } else { None })
     }
 
+    /// Waits for a correction, of which the first says where its hero is.
+    pub fn correction(&mut self) -> anyhow::Result<Correction> {
+        self.wait_for(|message| if let ServerMessage::Update(update) = message { correction_in(update).cloned() } else { None })
+    }
+
     /// Waits for the goodbye.
     pub fn goodbye(&mut self) -> anyhow::Result<Goodbye> {
         self.wait_for(
             |message| if let ServerMessage::Goodbye(goodbye) = message { Some(goodbye.clone()) } else { None },
         )
     }
+}
+
+pub(crate) fn correction_in(update: &Update) -> Option<&Correction> {
+    update.notices.iter().find_map(|(_, notice)| if let Notice::Correction(it) = notice { Some(it) } else { None })
 }

@@ -47,7 +47,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let is_tested = !args.no_test;
     // The C# client plays on the Java server.
     let needs_jar = wants(Language::Java) || (wants(Language::Csharp) && is_tested);
-    let checks: [(bool, fn(bool) -> anyhow::Result<()>); 3] = [
+    type Check = fn(bool) -> anyhow::Result<()>;
+    let checks: [(bool, Check); 3] = [
         (wants(Language::C), c::check_tools),
         (needs_jar, java::check_tools),
         (wants(Language::Csharp), csharp::check_tools),

@@ -1,6 +1,6 @@
 use move_core::Instant;
-use move_net::Goodbye;
-use move_server::{Connection, PlayerId};
+use move_net::{Goodbye, Join};
+use move_server::{Connection, Login, PlayerId};
 
 use crate::failure::Outcome;
 use crate::handles::{self, Handle, Object};
@@ -25,6 +25,15 @@ pub(super) fn open(connection: Connection) -> Outcome<Handle> {
 
 pub(crate) fn handle_bytes(line: &mut Line, now: Instant, bytes: Vec<u8>) -> Outcome<()> {
     line.connection.handle_bytes(now, &bytes);
+    Ok(())
+}
+
+pub(crate) fn pending_login(line: &mut Line) -> Outcome<Option<Join>> {
+    Ok(line.connection.pending_login().cloned())
+}
+
+pub(crate) fn admit(line: &mut Line, now: Instant, login: Login) -> Outcome<()> {
+    line.connection.admit(now, login);
     Ok(())
 }
 

@@ -151,6 +151,19 @@ pub(crate) fn adopt(host: &mut Host, save: Vec<u8>, tag: u32) -> Outcome<UnitId>
     Ok(host.scene.adopt(Mover::restore(&save)?, tag)?)
 }
 
+pub(crate) fn extract_party(host: &mut Host, client: ClientId) -> Outcome<Vec<u8>> {
+    Ok(host.scene.extract_party(client)?.save())
+}
+
+pub(crate) fn adopt_party(host: &mut Host, client: ClientId, save: Vec<u8>) -> Outcome<Vec<UnitId>> {
+    Ok(host.scene.adopt_party(client, move_scene::Party::restore(&save)?)?)
+}
+
+pub(crate) fn forgive(host: &mut Host, span: std::time::Duration) -> Outcome<()> {
+    host.scene.forgive(span);
+    Ok(())
+}
+
 pub(crate) fn speed_table(host: &mut Host) -> Outcome<Handle> {
     handles::open_shared(host.scene.speed_table().clone())
 }

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
+use std::time::Duration;
 
 use move_core::{EventKind, Instant, MoveError, RefusalCode, Request, Role};
 use move_net::{Goodbye, Reason};
@@ -24,6 +25,7 @@ enum Note {
     Leave(PlayerId),
     Request(PlayerId, Request),
     Game(PlayerId, Vec<u8>),
+    Forgive(Duration),
     Tick(Instant),
 }
 
@@ -32,6 +34,7 @@ struct Notebook {
     notes: Vec<Note>,
     clients: BTreeMap<PlayerId, ClientId>,
     players: BTreeMap<ClientId, PlayerId>,
+    accounts: BTreeMap<PlayerId, String>,
     unit_count: usize,
 }
 
@@ -39,6 +42,15 @@ impl World for Notebook {
     fn join(&mut self, player: PlayerId, luggage: Option<&[u8]>) -> anyhow::Result<()> {
         self.notes.push(Note::Join(player, luggage.map(<[u8]>::to_vec)));
         Ok(())
+    }
+
+    fn enter(&mut self, player: PlayerId, account: Option<&str>, luggage: Option<&[u8]>) -> anyhow::Result<()> {
+        self.accounts.extend(account.map(|account| (player, account.to_owned())));
+        self.join(player, luggage)
+    }
+
+    fn forgive(&mut self, pause: Duration) {
+        self.notes.push(Note::Forgive(pause));
     }
 
     fn rejoin(&mut self, player: PlayerId) {
@@ -79,14 +91,16 @@ impl Notebook {
                     connected.inspect_err(|error| post.kick(player, Goodbye::new(Reason::Full, error))).ok()?;
                 self.clients.insert(player, client);
                 self.players.insert(client, player);
-                Some(Kind::Joined(Joined { player: player.0, client: client.into_api(), luggage }))
+                let account = self.accounts.get(&player).cloned();
+                Some(Kind::Joined(Joined { player: player.0, client: client.into_api(), luggage, account }))
             }
             Note::Leave(player) => {
+                let account = self.accounts.remove(&player);
                 let client = self.forget(player)?;
                 let units: Vec<_> = Role::ALL.iter().filter_map(|&role| scene.controlled(client, role)).collect();
                 // The game may have disconnected it already.
                 _ = scene.disconnect(client);
-                Some(Kind::Left(Left { player: player.0, client: client.into_api(), units: units.into_api() }))
+                Some(Kind::Left(Left { player: player.0, client: client.into_api(), units: units.into_api(), account }))
             }
             Note::Game(player, bytes) => {
                 let client = *self.clients.get(&player)?;
@@ -102,6 +116,10 @@ impl Notebook {
                 if let Err(SceneError::Move(MoveError::NotControlled { .. })) = verdict {
                     post.count_refusal(RefusalCode::NOT_CONTROLLED);
                 }
+                None
+            }
+            Note::Forgive(pause) => {
+                scene.forgive(pause);
                 None
             }
             Note::Tick(now) => {
@@ -224,12 +242,11 @@ pub(crate) fn hand_over(venue: &mut Venue, client: ClientId, to: u32, luggage: V
     scene::with(venue.scene, |host| {
         venue.stage.post(|notebook, post| {
             let player = notebook.player(client)?;
-            if !post.has_scene(to) {
-                return Err(SurefootStatus::NotFound.because(format!("there is no scene {to}")));
-            }
+            post.try_hand_over(player, to, || luggage).map_err(|error| SurefootStatus::NotFound.because(error))?;
+            notebook.accounts.remove(&player);
             notebook.forget(player);
+            // The game may have extracted its party already.
             _ = host.scene.disconnect(client);
-            post.hand_over(player, to, luggage);
             Ok(())
         })
     })

@@ -9,7 +9,7 @@ record!(
     Rules: Rules = Rules::default();
     classic;
     defaults catch_up_percent, credit, first_credit, drift_ppm, slack, join, early, shore, height_tolerance,
-        gait_changes_max, gait_window, waiting_max, observe_only
+        gait_changes_max, gait_window, waiting_max, observe_only, work_per_second, work_burst
 );
 record!(
     Classic: Classic = Classic::default();

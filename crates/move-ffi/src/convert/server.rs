@@ -1,4 +1,4 @@
-use move_server::{Limits, PlayerId, Settings};
+use move_server::{Limits, Login, PlayerId, Settings};
 
 use super::traits::{FromApi, IntoApi, field};
 use crate::api;
@@ -8,9 +8,11 @@ record!(
     Limits: Limits = Limits::default();
     ;
     defaults frame_bytes, messages_per_second, message_burst, connections, join_ms, silence_ms, queue_bytes, resume_ms,
-        strict_paths
+        strict_paths, joins_per_minute, scenes
 );
-record!(ServerSettings: Settings = Settings::default(); token; defaults tick_ms, limits);
+record!(ServerSettings: Settings = Settings::default(); token; defaults tick_ms, limits, logins);
+record!(Login: Login = Login::new("", 0); account, scene, luggage);
+same!(api::Departure);
 same!(api::PlayerEvent);
 
 impl IntoApi<u64> for PlayerId {

@@ -6,7 +6,7 @@ use crate::failure::{Outcome, SurefootStatus};
 
 enumeration!(
     Reason: Other, Left, Shutdown, WrongVersion, WrongToken, Full, JoinTimeout, Silence, Flood, NotReading, FrameTooLong,
-    Protocol, Replaced
+    Protocol, Replaced, Kicked, SceneClosed
 );
 enumeration!(
     Fault: Other, Malformed, MissingField, UnknownValue, RaggedPath, OutOfRange, ContradictoryState, TooLong, PathCut

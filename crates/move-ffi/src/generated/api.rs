@@ -563,6 +563,10 @@ pub struct Rules {
     pub classic: ::core::option::Option<Classic>,
     #[prost(bool, optional, tag = "14", default = "false")]
     pub observe_only: ::core::option::Option<bool>,
+    #[prost(uint32, optional, tag = "15", default = "250000")]
+    pub work_per_second: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "16", default = "50000")]
+    pub work_burst: ::core::option::Option<u32>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Classic {
@@ -2213,6 +2217,13 @@ pub struct ClientArguments {
     pub client: ClientId,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct AdoptPartyArguments {
+    #[prost(message, required, tag = "1")]
+    pub client: ClientId,
+    #[prost(bytes = "vec", required, tag = "2")]
+    pub save: ::prost::alloc::vec::Vec<u8>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct AdoptArguments {
     #[prost(bytes = "vec", required, tag = "1")]
     pub save: ::prost::alloc::vec::Vec<u8>,
@@ -2457,6 +2468,8 @@ pub enum Reason {
     FrameTooLong = 10,
     Protocol = 11,
     Replaced = 12,
+    Kicked = 13,
+    SceneClosed = 14,
 }
 impl Reason {
     /// String value of the enum field names used in the ProtoBuf definition.
@@ -2478,6 +2491,8 @@ impl Reason {
             Self::FrameTooLong => "REASON_FRAME_TOO_LONG",
             Self::Protocol => "REASON_PROTOCOL",
             Self::Replaced => "REASON_REPLACED",
+            Self::Kicked => "REASON_KICKED",
+            Self::SceneClosed => "REASON_SCENE_CLOSED",
         }
     }
     /// Creates an enum from field names used in the ProtoBuf definition.
@@ -2496,6 +2511,8 @@ impl Reason {
             "REASON_FRAME_TOO_LONG" => Some(Self::FrameTooLong),
             "REASON_PROTOCOL" => Some(Self::Protocol),
             "REASON_REPLACED" => Some(Self::Replaced),
+            "REASON_KICKED" => Some(Self::Kicked),
+            "REASON_SCENE_CLOSED" => Some(Self::SceneClosed),
             _ => None,
         }
     }
@@ -2805,6 +2822,10 @@ pub struct Limits {
     pub resume_ms: ::core::option::Option<u32>,
     #[prost(bool, optional, tag = "9", default = "false")]
     pub strict_paths: ::core::option::Option<bool>,
+    #[prost(uint32, optional, tag = "10", default = "30")]
+    pub joins_per_minute: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "11", default = "10000")]
+    pub scenes: ::core::option::Option<u32>,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ServerSettings {
@@ -2814,6 +2835,24 @@ pub struct ServerSettings {
     pub tick_ms: ::core::option::Option<u32>,
     #[prost(message, optional, tag = "3")]
     pub limits: ::core::option::Option<Limits>,
+    #[prost(bool, optional, tag = "4", default = "false")]
+    pub logins: ::core::option::Option<bool>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Login {
+    #[prost(string, required, tag = "1")]
+    pub account: ::prost::alloc::string::String,
+    #[prost(uint32, required, tag = "2")]
+    pub scene: u32,
+    #[prost(bytes = "vec", optional, tag = "3")]
+    pub luggage: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Departure {
+    #[prost(string, required, tag = "1")]
+    pub account: ::prost::alloc::string::String,
+    #[prost(bytes = "vec", optional, tag = "2")]
+    pub luggage: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct PlayerEvent {
@@ -2830,6 +2869,8 @@ pub mod player_event {
         pub client: super::ClientId,
         #[prost(bytes = "vec", optional, tag = "3")]
         pub luggage: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
+        #[prost(string, optional, tag = "4")]
+        pub account: ::core::option::Option<::prost::alloc::string::String>,
     }
     #[derive(Clone, PartialEq, ::prost::Message)]
     pub struct Left {
@@ -2839,6 +2880,8 @@ pub mod player_event {
         pub client: super::ClientId,
         #[prost(message, repeated, tag = "3")]
         pub units: ::prost::alloc::vec::Vec<super::UnitId>,
+        #[prost(string, optional, tag = "4")]
+        pub account: ::core::option::Option<::prost::alloc::string::String>,
     }
     #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
     pub struct Game {
@@ -2905,6 +2948,35 @@ pub struct HandOverArguments {
     pub scene: u32,
     #[prost(bytes = "vec", required, tag = "3")]
     pub luggage: ::prost::alloc::vec::Vec<u8>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct AdmitArguments {
+    #[prost(sint64, required, tag = "1")]
+    pub now: i64,
+    #[prost(message, required, tag = "2")]
+    pub login: Login,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct AccountArguments {
+    #[prost(string, required, tag = "1")]
+    pub account: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct KickAccountArguments {
+    #[prost(string, required, tag = "1")]
+    pub account: ::prost::alloc::string::String,
+    #[prost(message, required, tag = "2")]
+    pub goodbye: Goodbye,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct DepartureAnswer {
+    #[prost(message, optional, tag = "1")]
+    pub value: ::core::option::Option<Departure>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct JoinAnswer {
+    #[prost(message, optional, tag = "1")]
+    pub value: ::core::option::Option<Join>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct HubAnswer {
@@ -3010,6 +3082,8 @@ impl Rules {
         self.gait_window = Some(self.gait_window().into());
         self.waiting_max = Some(self.waiting_max().into());
         self.observe_only = Some(self.observe_only().into());
+        self.work_per_second = Some(self.work_per_second().into());
+        self.work_burst = Some(self.work_burst().into());
         self
     }
 }
@@ -3380,6 +3454,8 @@ impl Limits {
         self.queue_bytes = Some(self.queue_bytes().into());
         self.resume_ms = Some(self.resume_ms().into());
         self.strict_paths = Some(self.strict_paths().into());
+        self.joins_per_minute = Some(self.joins_per_minute().into());
+        self.scenes = Some(self.scenes().into());
         self
     }
 }
@@ -3388,6 +3464,14 @@ impl ServerSettings {
     #[allow(unused_mut)]
     pub fn with_defaults(mut self) -> Self {
         self.tick_ms = Some(self.tick_ms().into());
+        self.logins = Some(self.logins().into());
+        self
+    }
+}
+#[cfg(test)]
+impl Login {
+    #[allow(unused_mut)]
+    pub fn with_defaults(mut self) -> Self {
         self
     }
 }

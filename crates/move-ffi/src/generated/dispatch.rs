@@ -95,6 +95,7 @@ pub(crate) fn dispatch(service: &str, method: &str, object: Handle, arguments: &
         "Scene" => match method {
             "Now" => scene_now,
             "Advance" => scene_advance,
+            "Forgive" => scene_forgive,
             "AdvanceTo" => scene_advance_to,
             "DrainEvents" => scene_drain_events,
             "Publish" => scene_publish,
@@ -104,6 +105,8 @@ pub(crate) fn dispatch(service: &str, method: &str, object: Handle, arguments: &
             "Extract" => scene_extract,
             "SaveUnit" => scene_save_unit,
             "Adopt" => scene_adopt,
+            "ExtractParty" => scene_extract_party,
+            "AdoptParty" => scene_adopt_party,
             "Command" => scene_command,
             "Travel" => scene_travel,
             "Board" => scene_board,
@@ -221,6 +224,9 @@ pub(crate) fn dispatch(service: &str, method: &str, object: Handle, arguments: &
         "Hub" => match method {
             "AddScene" => hub_add_scene,
             "Connect" => hub_connect,
+            "Kick" => hub_kick,
+            "PollDeparture" => hub_poll_departure,
+            "FinishDeparture" => hub_finish_departure,
             "Metrics" => hub_metrics,
             _ => return None,
         },
@@ -236,6 +242,8 @@ pub(crate) fn dispatch(service: &str, method: &str, object: Handle, arguments: &
         },
         "Connection" => match method {
             "HandleBytes" => connection_handle_bytes,
+            "PendingLogin" => connection_pending_login,
+            "Admit" => connection_admit,
             "HandleEmptyMessage" => connection_handle_empty_message,
             "AdvanceTo" => connection_advance_to,
             "TakeBytes" => connection_take_bytes,
@@ -533,6 +541,15 @@ fn scene_advance(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<(
     })
 }
 
+fn scene_forgive(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::SpanArguments = decode(arguments)?;
+    let span = field("span", given.span)?;
+    calls::scene::with(object, |it| {
+        calls::scene::forgive(it, span)?;
+        Ok(())
+    })
+}
+
 fn scene_advance_to(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
     let given: api::NowArguments = decode(arguments)?;
     let now = field("now", given.now)?;
@@ -608,6 +625,25 @@ fn scene_adopt(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<(
     let tag = field("tag", given.tag)?;
     calls::scene::with(object, |it| {
         IntoApi::<api::UnitId>::into_api(calls::scene::adopt(it, save, tag)?).encode_raw(out);
+        Ok(())
+    })
+}
+
+fn scene_extract_party(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::ClientArguments = decode(arguments)?;
+    let client = field("client", given.client)?;
+    calls::scene::with(object, |it| {
+        api::BytesAnswer { value: calls::scene::extract_party(it, client)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn scene_adopt_party(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::AdoptPartyArguments = decode(arguments)?;
+    let client = field("client", given.client)?;
+    let save = field("save", given.save)?;
+    calls::scene::with(object, |it| {
+        api::UnitsAnswer { value: calls::scene::adopt_party(it, client, save)?.into_api() }.encode_raw(out);
         Ok(())
     })
 }
@@ -1408,6 +1444,33 @@ fn hub_connect(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<(
     })
 }
 
+fn hub_kick(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::KickAccountArguments = decode(arguments)?;
+    let account = field("account", given.account)?;
+    let goodbye = field("goodbye", given.goodbye)?;
+    calls::hub::with(object, |it| {
+        api::FlagAnswer { value: calls::hub::kick(it, account, goodbye)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn hub_poll_departure(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let _: api::Nothing = decode(arguments)?;
+    calls::hub::with(object, |it| {
+        api::DepartureAnswer { value: calls::hub::poll_departure(it)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn hub_finish_departure(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::AccountArguments = decode(arguments)?;
+    let account = field("account", given.account)?;
+    calls::hub::with(object, |it| {
+        calls::hub::finish_departure(it, account)?;
+        Ok(())
+    })
+}
+
 fn hub_metrics(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
     let _: api::Nothing = decode(arguments)?;
     calls::hub::with(object, |it| {
@@ -1486,6 +1549,24 @@ fn connection_handle_bytes(object: Handle, arguments: &[u8], _: &mut Vec<u8>) ->
     let bytes = field("bytes", given.bytes)?;
     calls::connection::with(object, |it| {
         calls::connection::handle_bytes(it, now, bytes)?;
+        Ok(())
+    })
+}
+
+fn connection_pending_login(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let _: api::Nothing = decode(arguments)?;
+    calls::connection::with(object, |it| {
+        api::JoinAnswer { value: calls::connection::pending_login(it)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn connection_admit(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::AdmitArguments = decode(arguments)?;
+    let now = field("now", given.now)?;
+    let login = field("login", given.login)?;
+    calls::connection::with(object, |it| {
+        calls::connection::admit(it, now, login)?;
         Ok(())
     })
 }

@@ -18,8 +18,17 @@ struct Game {
 impl Game {
     /// Its player is in scene 0, with a hero.
     fn joined() -> (Self, api::ClientId, api::UnitId) {
+        let mut game = Self::connected(None);
+        let [(0, player_event::Kind::Joined(joined))] = &game.tick()[..] else { panic!("it did not join") };
+        let hero = spawn(game.scenes[0], 50, 50);
+        act(game.scenes[0], "Scene.GiveControl", api::GiveControlArguments { client: joined.client, role: 0, unit: hero });
+        game.tick();
+        (game, joined.client, hero)
+    }
+
+    fn connected(settings: Option<api::ServerSettings>) -> Self {
         let terrain_map = new_terrain();
-        let hub = call::<api::HubAnswer>(0, "HubFactory.New", api::NewHubArguments::default()).hub;
+        let hub = call::<api::HubAnswer>(0, "HubFactory.New", api::NewHubArguments { settings }).hub;
         let scenes = [(); 2].map(|()| new_scene(terrain_map));
         let stages =
             scenes.map(|scene| call::<api::StageAnswer>(hub, "Hub.AddScene", api::AddSceneArguments { scene }).stage);
@@ -27,11 +36,7 @@ impl Game {
         let session = call::<api::SessionAnswer>(0, "SessionFactory.New", client).session;
         let mut game = Self { hub, scenes, stages, session, connection: 0, now: 0, heard: Vec::new() };
         game.connect();
-        let [(0, player_event::Kind::Joined(joined))] = &game.tick()[..] else { panic!("it did not join") };
-        let hero = spawn(scenes[0], 50, 50);
-        act(scenes[0], "Scene.GiveControl", api::GiveControlArguments { client: joined.client, role: 0, unit: hero });
-        game.tick();
-        (game, joined.client, hero)
+        game
     }
 
     fn connect(&mut self) {
@@ -113,9 +118,42 @@ fn game_messages_go_both_ways_and_a_kicked_player_leaves_its_units() {
     act(game.stages[0], "Stage.Kick", api::KickArguments { client, goodbye: goodbye.clone() });
     assert_eq!(
         game.tick(),
-        [(0, player_event::Kind::Left(player_event::Left { player: 1, client, units: vec![hero] }))]
+        [(0, player_event::Kind::Left(player_event::Left { player: 1, client, units: vec![hero], account: None }))]
     );
     assert!(game.heard.ends_with(&[session_event::Kind::Game(b"bye".to_vec()), session_event::Kind::Goodbye(goodbye)]));
+}
+
+#[test]
+fn an_account_logs_in_with_its_party_and_not_again_until_its_departure_is_finished() {
+    let (old, client, _) = Game::joined();
+    let party = call::<api::BytesAnswer>(old.scenes[0], "Scene.ExtractParty", api::ClientArguments { client }).value;
+    let mut game = Game::connected(Some(api::ServerSettings { logins: Some(true), ..Default::default() }));
+    let account = "ann".to_owned();
+    let log_in = |game: &mut Game| {
+        game.tick();
+        assert!(call::<api::JoinAnswer>(game.connection, "Connection.PendingLogin", Nothing {}).value.is_some());
+        let login = api::Login { account: account.clone(), scene: 1, luggage: Some(party.clone()) };
+        act(game.connection, "Connection.Admit", api::AdmitArguments { now: game.now, login });
+        game.tick()
+    };
+    let [(1, player_event::Kind::Joined(joined))] = &log_in(&mut game)[..] else { panic!("it did not join") };
+    assert_eq!(joined.account.as_ref(), Some(&account));
+    let adoption = api::AdoptPartyArguments { client: joined.client, save: joined.luggage.clone().unwrap() };
+    let units = call::<api::UnitsAnswer>(game.scenes[1], "Scene.AdoptParty", adoption).value;
+    assert_eq!(game.position(1, units[0]), point(50, 50));
+
+    let goodbye = api::Goodbye { reason: api::Reason::Kicked as i32, text: String::new() };
+    let kick = api::KickAccountArguments { account: account.clone(), goodbye };
+    assert!(call::<api::FlagAnswer>(game.hub, "Hub.Kick", kick).value);
+    let [(1, player_event::Kind::Left(left))] = &game.tick()[..] else { panic!("it did not leave") };
+    assert_eq!((left.account.as_ref(), &left.units), (Some(&account), &units));
+    assert_eq!(call::<api::DepartureAnswer>(game.hub, "Hub.PollDeparture", Nothing {}).value.unwrap().account, account);
+
+    game.connect();
+    assert_eq!(log_in(&mut game), []);
+    act(game.hub, "Hub.FinishDeparture", api::AccountArguments { account: account.clone() });
+    // The first answer may be from before the state was stored.
+    assert_eq!([(); 2].map(|()| log_in(&mut game).len()), [0, 1]);
 }
 
 #[test]

@@ -530,6 +530,8 @@ pub mod goodbye {
         FrameTooLong = 10,
         Protocol = 11,
         Replaced = 12,
+        Kicked = 13,
+        SceneClosed = 14,
     }
     impl Reason {
         /// String value of the enum field names used in the ProtoBuf definition.
@@ -551,6 +553,8 @@ pub mod goodbye {
                 Self::FrameTooLong => "FRAME_TOO_LONG",
                 Self::Protocol => "PROTOCOL",
                 Self::Replaced => "REPLACED",
+                Self::Kicked => "KICKED",
+                Self::SceneClosed => "SCENE_CLOSED",
             }
         }
         /// Creates an enum from field names used in the ProtoBuf definition.
@@ -569,6 +573,8 @@ pub mod goodbye {
                 "FRAME_TOO_LONG" => Some(Self::FrameTooLong),
                 "PROTOCOL" => Some(Self::Protocol),
                 "REPLACED" => Some(Self::Replaced),
+                "KICKED" => Some(Self::Kicked),
+                "SCENE_CLOSED" => Some(Self::SceneClosed),
                 _ => None,
             }
         }

@@ -5,6 +5,9 @@ use crate::spot::Spot;
 /// The cells wrap round in both directions, so any world fits. Units that share a cell only by wrapping fail the
 /// distance check.
 const SIDE: i64 = 128;
+/// A small dungeon has few units, and would not repay the 384 KiB of that many cells.
+const SMALL_SIDE: i64 = 4;
+const SMALL_SLOTS_MAX: usize = 64;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Entry {
@@ -15,6 +18,7 @@ pub(super) struct Entry {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Index {
     cell_bits: u32,
+    side: i64,
     /// Empty until the first unit is indexed.
     cells: Vec<Vec<Entry>>,
     /// By slot: where it was last seen, and its place in that spot's cell.
@@ -32,13 +36,21 @@ impl Index {
 
     #[inline]
     pub(super) fn cell_of(&self, [x, z]: Spot) -> usize {
-        wrap(i64::from(x) >> self.cell_bits, i64::from(z) >> self.cell_bits)
+        self.wrap(i64::from(x) >> self.cell_bits, i64::from(z) >> self.cell_bits)
     }
 
     pub(super) fn grow(&mut self, slots: usize) {
-        self.cells.resize_with((SIDE * SIDE) as usize, Vec::new);
         self.spots.resize(slots, [0; 2]);
         self.places.resize(slots, ABSENT);
+        let side = if slots <= SMALL_SLOTS_MAX { SMALL_SIDE } else { SIDE };
+        if side > self.side {
+            self.side = side;
+            let old = std::mem::replace(&mut self.cells, vec![Vec::new(); (side * side) as usize]);
+            for Entry { spot, slot } in old.into_iter().flatten() {
+                self.places[slot as usize] = ABSENT;
+                self.put(slot as usize, spot);
+            }
+        }
     }
 
     #[inline]
@@ -70,21 +82,21 @@ impl Index {
     pub(super) fn search(&self, centre: Spot, radius: u32, mut visit: impl FnMut(&[Entry])) {
         let cells = |middle: i32, reach: i64| {
             let first = (i64::from(middle) - reach) >> self.cell_bits;
-            first..(((i64::from(middle) + reach) >> self.cell_bits) + 1).min(first + SIDE)
+            first..(((i64::from(middle) + reach) >> self.cell_bits) + 1).min(first + self.side)
         };
         let radius = i64::from(radius);
         let rows = cells(centre[1], radius);
         for row in rows.clone() {
             // The circle is narrower in the outer rows, unless it wraps round so that one row stands for many.
             let nearest = i64::from(centre[1]).clamp(row << self.cell_bits, (row + 1) << self.cell_bits);
-            let rise = if rows.end - rows.start < SIDE { nearest.abs_diff(centre[1].into()) } else { 0 };
+            let rise = if rows.end - rows.start < self.side { nearest.abs_diff(centre[1].into()) } else { 0 };
             let reach = (radius as u64).pow(2).saturating_sub(rise.pow(2)).isqrt();
-            cells(centre[0], reach as i64).for_each(|column| visit(&self.cells[wrap(column, row)]));
+            cells(centre[0], reach as i64).for_each(|column| visit(&self.cells[self.wrap(column, row)]));
         }
     }
-}
 
-#[inline]
-fn wrap(column: i64, row: i64) -> usize {
-    ((row & (SIDE - 1)) * SIDE + (column & (SIDE - 1))) as usize
+    #[inline]
+    fn wrap(&self, column: i64, row: i64) -> usize {
+        ((row & (self.side - 1)) * self.side + (column & (self.side - 1))) as usize
+    }
 }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arena;
+mod burdens;
 mod chasing;
 mod fleeing;
 mod grounds;

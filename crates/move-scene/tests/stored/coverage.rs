@@ -128,7 +128,8 @@ fn the_recordings_of_version_2_hold_every_input_and_command() {
         entries(&read(&format!("{name}-v2.rec"))).iter().for_each(|entry| collect_names("entry", entry, &mut names));
     }
     let inputs = "start check request command spawn despawn extract adopt connect disconnect reconnect give_control \
-                  take_control board set_speed_table set_terrain set_groups add_zone remove_zone add_watch remove_watch change_ground";
+                  take_control board set_speed_table set_terrain set_groups add_zone remove_zone add_watch remove_watch \
+                  change_ground forgive";
     assert_holds(&names, "input", inputs.split(' '));
     assert_holds(&names, "command", variants::<Command>());
 }

@@ -6,6 +6,7 @@ mod coverage;
 mod damage;
 mod forms;
 mod growth;
+mod parties;
 mod playing;
 mod scripts;
 

@@ -23,6 +23,7 @@ pub(crate) const SCRIPTS: &[Script] = &[
     Script { name: "pursuit", stage: || stage(Rules::default(), Heights::Level), play: pursuit },
     Script { name: "wall", stage: || stage(Rules::default(), Heights::Level), play: wall },
     Script { name: "fight", stage: || stage(Rules::default(), Heights::Level), play: fight },
+    Script { name: "pause", stage: || stage(Rules::default(), Heights::Level), play: pause },
 ];
 
 const ROOM_SIZE: i32 = 1000;
@@ -346,6 +347,19 @@ fn wall(scene: &mut Scene<Grid>) {
     let victim = Actor::at(scene, 8750, 350);
     victim.order(scene, Special::knockback(victim.spot(-100, 0), 900, millis(2000)).ease(Easing::Out));
     scene.advance(millis(100));
+}
+
+/// One player is owed a pause, and another has used up its work.
+fn pause(scene: &mut Scene<Grid>) {
+    let [_, costly] = [(); 2].map(|()| Player::new(scene));
+    scene.forgive(millis(8000));
+    scene.advance(millis(8000));
+    costly.change_rules(scene, |rules| (rules.work_per_second, rules.work_burst) = (1000, 1000));
+    let verdicts = (0..9).map(|turn| {
+        let path = [costly.actor.spot(2000, turn), costly.actor.home].repeat(16);
+        costly.ask(scene, Request::run(costly.actor.home, &path))
+    });
+    assert_eq!(verdicts.last(), Some(Some(Verdict::Waiting)));
 }
 
 fn fight(scene: &mut Scene<Grid>) {

@@ -35,7 +35,7 @@ impl Town {
         Some(self.scene.unit(hero)?.position())
     }
 
-    fn take_out(&mut self, player: PlayerId) {
+    pub(crate) fn take_out(&mut self, player: PlayerId) {
         let client = self.clients.remove(&player).unwrap();
         let hero = self.scene.controlled(client, Role::Hero).unwrap();
         self.scene.extract(hero).unwrap();
@@ -74,6 +74,10 @@ impl World for Town {
     fn game_message(&mut self, player: PlayerId, bytes: &[u8]) {
         self.calls.push(format!("{player} says {}", bytes.escape_ascii()));
         self.messages.push((player, bytes.to_vec()));
+    }
+
+    fn forgive(&mut self, pause: std::time::Duration) {
+        self.scene.forgive(pause);
     }
 
     fn tick(&mut self, now: Instant, post: &mut Post<'_>) -> anyhow::Result<()> {

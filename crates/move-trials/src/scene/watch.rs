@@ -32,6 +32,9 @@ struct Watch {
     may_brake: bool,
     may_have_waiting_requests: bool,
     may_hold_speed_back: bool,
+    /// Until then, after the host's pause, a request may put it at its claim.
+    pardoned_until: Instant,
+    has_new_request: bool,
     /// The fastest that its present plan may be.
     speed_max: Fixed,
     pace: Pace,
@@ -75,6 +78,8 @@ impl Watch {
             may_brake: false,
             may_have_waiting_requests: false,
             may_hold_speed_back: false,
+            pardoned_until: Instant::MIN,
+            has_new_request: false,
             speed_max: speed_max(unit),
             pace: unit.pace(),
             seen: (unit.now(), unit.position()),
@@ -125,6 +130,8 @@ impl Watch {
         self.speed_max =
             if is_bound_afresh || !unit.is_moving() { speed_max(unit) } else { before.max(speed_max(unit)) };
         self.pace = unit.pace();
+        let may_be_judged = std::mem::take(&mut self.has_new_request) || self.may_have_waiting_requests;
+        let may_be_placed = may_be_judged && since < self.pardoned_until;
         if self.is_led {
             return;
         }
@@ -133,7 +140,7 @@ impl Watch {
         // An arrival is rounded to the microsecond, at the speed before the step or after it.
         let rounding = before.max(speed).max(unit.pace().speed.into()).to_num::<f64>() / 1e6;
         let reach = before.max(Fixed::ONE).to_num::<f64>() * seconds + 1.5 + rounding;
-        assert!(distance.to_num::<f64>() <= reach, "unit {id} covered {distance} in {seconds} s, at most {before}/s");
+        assert!(may_be_placed || distance.to_num::<f64>() <= reach, "unit {id} covered {distance} in {seconds} s, at most {before}/s");
         let limit = self.speed_max.min(SPEED_MAX.into());
         assert!(
             speed <= limit + limit / 1000 + Fixed::ONE,
@@ -190,9 +197,17 @@ impl Watches {
                     _ => false,
                 };
             }
+            (&Input::Forgive(pause), _) => {
+                for (&id, watch) in &mut self.units {
+                    let Some(credit) = scene.unit(id).and_then(|unit| Some(unit.rules()?.credit)) else { continue };
+                    let span = 2 * pause.min(move_core::PAUSE_MAX) + credit + std::time::Duration::from_secs(10);
+                    watch.pardoned_until = watch.pardoned_until.max(scene.now() + span);
+                }
+            }
             (Input::Request(client, request), Outcome::Judged(verdict)) => {
                 let id = scene.controlled(*client, request.role).expect("it was judged");
                 let watch = self.units.get_mut(&id).expect("every unit is watched");
+                watch.has_new_request = true;
                 watch.may_brake |= request.brake;
                 watch.may_have_waiting_requests |= verdict == Verdict::Waiting;
                 let is_new_walk = |event: &Event| event.kind == EventKind::MoveAccepted { mode: Mode::Normal };

@@ -65,6 +65,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         Trial::Costly => soak::costly::run(plan(500, 60)),
         Trial::Pause => soak::pause::run(&plan(200, 60)),
         Trial::Restarts => soak::restarts::run(&plan(200, 60), rounds.unwrap_or(20)),
-        Trial::Instances => soak::instances::run(&plan(100, 60), rounds.unwrap_or(10_000)),
+        Trial::Instances => soak::instances::run(&plan(100, 600), rounds.unwrap_or(10_000)),
     }
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use std::{fmt, fs, thread};
 
 use anyhow::{Context, anyhow, ensure};
-use move_core::{Correction, Heading, Notice, Passage, Point, Request, Terrain};
+use move_core::{Correction, Heading, Passage, Point, Request, Terrain};
 use move_nav::{AnyMap, Grid};
-use move_net::{ClientMessage, Join, ServerMessage};
+use move_net::{ClientMessage, Join};
 use serde::Serialize;
 use tiny_skia::{ColorU8, Pixmap};
 
@@ -101,7 +101,7 @@ fn burden(map: &AnyMap, server: SocketAddr, stop: &AtomicBool) -> anyhow::Result
         let (mut peer, welcome) = Peer::join(server, join.clone())?;
         ensure!(welcome.resumed == join.session.is_some(), "its session was lost");
         join.session = Some(welcome.session);
-        let Correction { movement, revision, .. } = peer.wait_for(correction_in)?;
+        let Correction { movement, revision, .. } = peer.correction()?;
         let ends = [farthest_from(map, movement.from.into()), movement.from];
         let mut request = Request::run(movement.from, &ends.repeat(LEGS / 2));
         request.revision = Some(revision);
@@ -115,14 +115,6 @@ fn burden(map: &AnyMap, server: SocketAddr, stop: &AtomicBool) -> anyhow::Result
         peer.wait_for(|_| (sent_at.elapsed() >= RESUME_EVERY || stop.load(Ordering::Relaxed)).then_some(()))?;
     }
     Ok(bursts)
-}
-
-fn correction_in(message: &ServerMessage) -> Option<Correction> {
-    let ServerMessage::Update(update) = message else { return None };
-    update.notices.iter().find_map(|(_, notice)| match notice {
-        Notice::Correction(correction) => Some(correction.clone()),
-        _ => None,
-    })
 }
 
 /// Near the end of the longest clear leg, of 64 headings.

@@ -1,9 +1,9 @@
-//! Dungeons are opened, played in and closed, and then many stand idle. The server is in this process.
+//! Many dungeons stand idle. Then many are opened, played in and closed.
 
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::{fmt, fs, thread};
 
 use anyhow::{anyhow, ensure};
 use move_nav::Grid;
@@ -11,7 +11,7 @@ use move_net::{ClientMessage, Join};
 use serde::Serialize;
 
 use super::plan::Plan;
-use super::process::{Metrics, check_flat, peak_of_each_third};
+use super::process::{ANY_PORT, Metrics, ServerProcess, check_flat, peak_of_each_third};
 use crate::game::{self, Realm};
 use crate::peer::Peer;
 use crate::server::{Server, Settings};
@@ -32,50 +32,55 @@ struct Report {
 }
 
 pub(crate) fn run(plan: &Plan, rounds: u32) -> anyhow::Result<()> {
-    let folder = tempfile::tempdir()?;
-    let mut settings = Settings::on_any_port();
-    settings.data = Some(folder.path().into());
-    let game = game::Settings { hop_ms: 0, ..game::Settings::default() };
-    let realm = Realm::new(game, plan.load_map()?, Some(Grid::new(32, 32)?.into()), None)?;
-    let server = Server::start_game(settings, realm, Vec::new())?;
-    let metrics = || Metrics(server.metrics());
+    let dungeon = Grid::new(32, 32)?;
+    let (idle_kib_each, idle_ticks) = stand_idle(plan, &dungeon)?;
+    let resident_mib = peak_of_each_third(&open_and_close(plan, &dungeon, rounds)?);
+    plan.print(&Report { opened_and_closed: rounds, resident_mib, idle_kib_each, idle_ticks })?;
+    ensure!(idle_ticks == 0, "idle dungeons were ticked");
+    if rounds < ROUNDS_TO_JUDGE_MEMORY { Ok(()) } else { check_flat(resident_mib) }
+}
 
-    let listen = server.addresses().listen;
+/// Returns the KiB that each takes, and how often any was ticked. This server is in this process, since no client can
+/// open a dungeon without going in.
+fn stand_idle(plan: &Plan, dungeon: &Grid) -> anyhow::Result<(f64, u64)> {
+    let realm = Realm::new(game::Settings::default(), plan.load_map()?, Some(dungeon.clone().into()), None)?;
+    let server = Server::start_game(Settings::on_any_port(), realm, Vec::new())?;
+    let metrics = || Metrics(server.metrics());
+    let ticks = |metrics: &Metrics| metrics.get("tick_seconds_count") - metrics.get("tick_seconds_count{scene=\"0\"}");
+
+    let before = metrics();
+    (0..IDLE_COUNT).try_for_each(|_| server.open_scene(Vec::new()).map(drop))?;
+    wait_until("each idle dungeon's first tick", || Ok(ticks(&metrics()) >= f64::from(IDLE_COUNT)))?;
+    let first_ticks = ticks(&metrics());
+    thread::sleep(IDLE_SPAN);
+    let after = metrics();
+    ensure!(after.get("scenes") == f64::from(IDLE_COUNT + 1), "some of the idle dungeons are not open");
+    let kib = (after.get("resident_bytes") - before.get("resident_bytes")) / 1024.0;
+    Ok(((kib / f64::from(IDLE_COUNT)).round(), (ticks(&after) - first_ticks) as u64))
+}
+
+/// Returns samples of the server's memory.
+fn open_and_close(plan: &Plan, dungeon: &Grid, rounds: u32) -> anyhow::Result<Vec<f64>> {
+    let folder = tempfile::tempdir()?;
+    let settings = folder.path().join("settings.toml");
+    fs::write(&settings, "[server]\ndata = 'data'\n[game]\ndungeon = 'dungeon.map'\nhop_ms = 0")?;
+    fs::write(folder.path().join("dungeon.map"), move_assets::format_map(dungeon))?;
+    let server = ServerProcess::start(ANY_PORT, &[plan.serve_flags(), vec!["--settings".into(), settings.into()]].concat())?;
+
+    let listen = server.listen;
     let started_count = &AtomicU32::new(0);
     let mut samples = Vec::new();
     thread::scope(|scope| {
         let players: Vec<_> = (0..plan.bots).map(|_| scope.spawn(move || visit(listen, started_count, rounds))).collect();
         while !players.iter().all(|player| player.is_finished()) {
             thread::sleep(SAMPLE_EVERY);
-            samples.push(metrics().resident_mib());
+            samples.push(server.metrics()?.resident_mib());
         }
         players.into_iter().try_for_each(|player| player.join().map_err(|_| anyhow!("a thread panicked"))?)
     })?;
-    wait_until("the dungeons to close", || metrics().get("scenes") == 1.0)?;
-
-    let before = metrics();
-    (0..IDLE_COUNT).try_for_each(|_| server.open_scene(Vec::new()).map(drop))?;
-    let ticks = |metrics: &Metrics| metrics.get("tick_seconds_count") - metrics.get("tick_seconds_count{scene=\"0\"}");
-    let mut last_ticks = ticks(&before);
-    wait_until("the idle dungeons to rest", || {
-        thread::sleep(Duration::from_secs(1));
-        let now = ticks(&metrics());
-        std::mem::replace(&mut last_ticks, now) == now
-    })?;
-    thread::sleep(IDLE_SPAN);
-    let after = metrics();
-    ensure!(after.get("scenes") == f64::from(IDLE_COUNT + 1), "some of the idle dungeons are not open");
-    let report = Report {
-        opened_and_closed: rounds,
-        resident_mib: peak_of_each_third(&samples),
-        idle_kib_each: ((after.get("resident_bytes") - before.get("resident_bytes")) / 1024.0 / f64::from(IDLE_COUNT)).round(),
-        idle_ticks: (ticks(&after) - last_ticks) as u64,
-    };
-    plan.print(&report)?;
-    ensure!(after.get("failures_total") == 0.0, "the server counted failures");
-    ensure!(report.idle_ticks == 0, "idle dungeons were ticked");
-    server.stop()?;
-    if rounds < ROUNDS_TO_JUDGE_MEMORY { Ok(()) } else { check_flat(report.resident_mib) }
+    wait_until("the dungeons to close", || Ok(server.metrics()?.get("scenes") == 1.0))?;
+    ensure!(server.metrics()?.get("failures_total") == 0.0, "the server counted failures");
+    Ok(samples)
 }
 
 impl fmt::Display for Report {
@@ -99,9 +104,9 @@ fn visit(server: SocketAddr, started_count: &AtomicU32, rounds: u32) -> anyhow::
     Ok(())
 }
 
-fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) -> anyhow::Result<()> {
+fn wait_until(what: &str, mut is_done: impl FnMut() -> anyhow::Result<bool>) -> anyhow::Result<()> {
     let started = Instant::now();
-    while !is_done() {
+    while !is_done()? {
         ensure!(started.elapsed() < PATIENCE, "waited {PATIENCE:?} for {what}");
         thread::sleep(SAMPLE_EVERY);
     }

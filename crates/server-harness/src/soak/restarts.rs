@@ -81,7 +81,7 @@ impl fmt::Display for Report {
 
 fn connect(walkers: &mut [Walker], server: &ServerProcess) -> anyhow::Result<()> {
     walkers.iter_mut().try_for_each(|walker| walker.connect(server.listen))?;
-    wait_until(walkers, "every bot's hero", |walkers| Ok(walkers.iter().all(|walker| walker.has_hero)))
+    wait_until(walkers, "every bot's hero", |walkers| Ok(walkers.iter().all(|walker| walker.found_at.is_some())))
 }
 
 fn walk(walkers: &mut [Walker], span: Duration) -> anyhow::Result<()> {

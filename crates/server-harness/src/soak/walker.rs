@@ -10,6 +10,8 @@ use move_core::{Cause, Instant, Point, Role, UnitId};
 use move_nav::AnyMap;
 use move_net::{ClientMessage, Join, ServerMessage, Welcome};
 
+use crate::peer::correction_in;
+
 const GOAL_EVERY: Duration = Duration::from_millis(100);
 /// Its goals are the points of a square this wide, which fits in the cell that it starts in.
 const SQUARE: i32 = 61;
@@ -20,8 +22,8 @@ pub(super) struct Walker {
     socket: Option<TcpStream>,
     /// That of this connection.
     pub(super) welcome: Option<Welcome>,
-    /// Whether this connection has told it of its hero.
-    pub(super) has_hero: bool,
+    /// Where this connection first said that its hero is.
+    pub(super) found_at: Option<[i32; 3]>,
     /// The newest time that a server has told it.
     server_now: Instant,
     home: Option<[i32; 3]>,
@@ -40,7 +42,7 @@ impl Walker {
             epoch: now,
             socket: None,
             welcome: None,
-            has_hero: false,
+            found_at: None,
             server_now: Instant::ZERO,
             home: None,
             goal_count: 0,
@@ -56,7 +58,7 @@ impl Walker {
         socket.set_nonblocking(true)?;
         self.socket = Some(socket);
         self.welcome = None;
-        self.has_hero = false;
+        self.found_at = None;
         Ok(self.session.join(Join::default())?)
     }
 
@@ -79,7 +81,7 @@ impl Walker {
         let mut bytes = Vec::new();
         while let Some(message) = self.session.poll_message() {
             if let ClientMessage::Request(wire) = &message {
-                self.trail.extend(wire.request.path.last().map(|&[x, _, z]| ([x, z], now)));
+self.trail.extend(wire.request.path.last().map(|&[x, _, z]| ([x, z], now)));
             }
             message.write_frame(&mut bytes);
         }
@@ -89,22 +91,17 @@ impl Walker {
 
     /// After a restart: for how long before `stopped_at` its requests are lost.
     pub(super) fn take_loss(&mut self, stopped_at: time::Instant) -> anyhow::Result<Duration> {
-        let [x, _, z] = self.position()?;
+        let [x, _, z] = self.found_at.context("it has no hero")?;
+        let since_restart = self.trail.split_off(self.trail.partition_point(|&(_, sent_at)| sent_at <= stopped_at));
         let known = self.trail.iter().rposition(|&(goal, _)| goal == [x, z]);
         let known = known.with_context(|| format!("its hero is at {x}, {z}, which was never its goal"))?;
         let loss = self.trail.get(known + 1).map_or(Duration::ZERO, |&(_, sent_at)| stopped_at - sent_at);
-        self.trail = vec![self.trail[known]];
+        self.trail = [vec![self.trail[known]], since_restart].concat();
         Ok(loss)
     }
 
-    fn position(&self) -> anyhow::Result<[i32; 3]> {
-        let client = self.session.client();
-        Ok(client.predicted_position(Role::Hero, client.now()).context("it has no hero")?.round())
-    }
-
     fn set_off(&mut self) -> anyhow::Result<()> {
-        let position = self.position()?;
-        let [x, y, z] = *self.home.get_or_insert(position);
+        let [x, y, z] = *self.home.get_or_insert(self.found_at.context("it has no hero")?);
         // The stride shares no factor with the number of points, so each comes once in a round of them all.
         self.goal_count = (self.goal_count + 1000) % (SQUARE * SQUARE);
         let goal = Point::new(x + self.goal_count % SQUARE - SQUARE / 2, y, z + self.goal_count / SQUARE - SQUARE / 2);
@@ -124,7 +121,7 @@ impl Walker {
                 }
                 ServerMessage::Update(update) => {
                     self.server_now = update.now;
-                    self.has_hero |= !update.notices.is_empty();
+                    self.found_at = self.found_at.or(correction_in(update).map(|it| it.movement.from));
                     // The server is what is under test.
                     update.entered.clear();
                     update.changed.clear();

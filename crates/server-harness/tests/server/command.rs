@@ -119,6 +119,11 @@ fn a_wrong_setting_is_named() {
         ("[server]\norigins = [\"game.example\"]", "`server.origins`"),
         ("[game]\npreset = \"lax\"", "`game.preset` is \"lax\""),
         ("[game]\nmap = \"maps/absent.map\"", "absent.map"),
+        ("[map]\ncellsize = 5", "unknown field `cellsize`"),
+        ("[map]\ncell_size = \"big\"", "invalid value 'big' for '--cell-size"),
+        ("[server]\nlogins = true", "SUREFOOT_LOGIN_SECRET"),
+        ("[server]\nproxies = [\"gateway\"]", "`server.proxies`"),
+        ("[server.tls]\ncertificate = \"absent.pem\"\nkey = \"key.pem\"", "absent.pem"),
         ("[game]\nrecord = \"absent/run\"", "cannot record to"),
     ];
     for (text, expected) in cases {

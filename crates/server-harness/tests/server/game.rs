@@ -12,6 +12,7 @@ use server_harness::game::{self, Plugin};
 use server_harness::peer::Peer;
 use server_harness::server::{Server, Settings};
 
+use crate::ledger::write;
 use crate::probe::{TICK_MS, expect_metric, join, order};
 use crate::sessions::resume;
 
@@ -22,14 +23,7 @@ fn start() -> Server {
 }
 
 pub(crate) fn correction(peer: &mut Peer) -> Correction {
-    let find = |message: &_| match message {
-        ServerMessage::Update(update) => update.notices.iter().find_map(|(_, notice)| match notice {
-            Notice::Correction(correction) => Some(correction.clone()),
-            _ => None,
-        }),
-        _ => None,
-    };
-    peer.wait_for(find).unwrap()
+    peer.correction().unwrap()
 }
 
 /// The first sighting of a unit that walks to `goal`.
@@ -117,6 +111,42 @@ impl Plugin for Echo {
     fn tick(&mut self, _: &mut Scene<Grid>, _: &[Event], outgoing: &mut Vec<(ClientId, Vec<u8>)>) {
         outgoing.extend(self.heard_from.drain(..).map(|client| (client, b"from the tick".into())));
     }
+}
+
+/// Seats each newcomer's hero on the first hero, which has a horse and a dog.
+struct Coach;
+
+impl Plugin for Coach {
+    fn game_message(&mut self, scene: &mut Scene<Grid>, from: ClientId, bytes: &[u8]) -> Option<Vec<u8>> {
+        let hero = scene.controlled(from, Role::Hero)?;
+        let driver = scene.controlled(scene.clients().next()?, Role::Hero)?;
+        match bytes {
+            b"drive" => {
+                let dog = scene.spawn(move_scene::Unit::at([50, 0, 50]).with_speed(600)).unwrap();
+                scene.command(dog, move_core::Follow::behind(hero, 100)).unwrap();
+                scene.command(hero, move_core::Mount::ride(10).with_seats(1)).unwrap();
+            }
+            b"board" => scene.board(hero, driver).unwrap(),
+            _ => {}
+        }
+        let followers = scene.units().filter(|unit| unit.following().is_some()).count();
+        Some(format!("{} riding, {followers} following", scene.unit(driver)?.passengers().count()).into())
+    }
+}
+
+#[test]
+fn pets_and_passengers_go_along_to_the_next_scene() {
+    let mut settings = game::Settings::default();
+    settings.scenes = 2;
+    let worlds = game::worlds(&Grid::new(20, 20).unwrap(), &settings, |_| Coach).unwrap();
+    let server = Server::start(Settings::on_any_port(), worlds, Vec::new()).unwrap();
+    let [mut driver, mut rider] = [(); 2].map(|()| join(&server).0);
+    write(&mut driver, "drive");
+    assert_eq!(write(&mut rider, "board"), "1 riding, 1 following");
+    order(&mut driver, "scene 1");
+    assert_eq!([driver.welcome().unwrap().scene, rider.welcome().unwrap().scene], [1, 1]);
+    assert_eq!(write(&mut rider, "count"), "1 riding, 1 following");
+    expect_metric(&server, "surefoot_units{scene=\"0\"}", 0);
 }
 
 /// With no socket, so that the message and the hand-over are sure to fall in one tick.

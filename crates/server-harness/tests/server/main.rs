@@ -3,7 +3,11 @@
 mod bots;
 mod command;
 mod game;
+mod gates;
+mod hosting;
+mod ledger;
 mod limits;
+mod operating;
 mod probe;
 mod sessions;
 mod web;

@@ -95,6 +95,12 @@ pub(crate) fn history(peer: &mut Peer) -> String {
     String::from_utf8(peer.wait_for(game).unwrap()).unwrap()
 }
 
+#[track_caller]
+pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
+    let mut tries = (0..3000).inspect(|_| thread::sleep(Duration::from_millis(10)));
+    assert!(tries.any(|_| holds()), "it never came to hold");
+}
+
 /// Waits until a metric has this value.
 pub(crate) fn expect_metric(server: &Server, series: &str, value: u32) {
     for _ in 0..3000 {

@@ -10,20 +10,20 @@ use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message, WebSoc
 
 use crate::probe::{expect_metric, join, start, start_with};
 
-fn connect(address: SocketAddr) -> TcpStream {
+pub(crate) fn connect(address: SocketAddr) -> TcpStream {
     let socket = TcpStream::connect(address).unwrap();
     socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
     socket
 }
 
-fn get(address: SocketAddr, path: &str) -> String {
+pub(crate) fn get(address: SocketAddr, path: &str) -> String {
     let (mut socket, mut response) = (connect(address), String::new());
     write!(socket, "GET {path} HTTP/1.1\r\nhost: {address}\r\nconnection: close\r\n\r\n").unwrap();
     socket.read_to_string(&mut response).unwrap();
     response
 }
 
-fn open(server: &Server, origin: &str) -> Result<WebSocket<TcpStream>, String> {
+pub(crate) fn open(server: &Server, origin: &str) -> Result<WebSocket<TcpStream>, String> {
     let address = server.addresses().web.unwrap();
     let request =
         ClientRequestBuilder::new(format!("ws://{address}/ws").parse().unwrap()).with_header("origin", origin);

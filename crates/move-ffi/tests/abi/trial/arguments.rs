@@ -24,16 +24,19 @@ const OPENING: [&str; 14] = [
     "Scene.TakeRecording",
 ];
 /// Sometimes called next, to get a player into the scene.
-const JOINING: [&str; 8] = [
+const JOINING: [&str; 9] = [
     "Hub.AddScene",
     "Session.Join",
     "Session.PollBytes",
     "Connection.HandleBytes",
+    "Connection.Admit",
     "Stage.AdvanceTo",
     "Stage.Publish",
     "Connection.TakeBytes",
     "Session.HandleBytes",
 ];
+/// With logins, sometimes called after those.
+const LEAVING: [&str; 4] = ["Hub.Kick", "Stage.AdvanceTo", "Hub.PollDeparture", "Hub.FinishDeparture"];
 /// Without these, a unit can do little.
 const USUALLY_GIVEN: [&str; 4] = ["attributes", "terms", "grants", "jump"];
 const FILES: [&[u8]; 4] = [
@@ -51,6 +54,7 @@ pub(super) struct Maker<'a> {
     /// The rest of the opening, last first.
     script: Vec<&'static str>,
     is_scripted: bool,
+    has_logins: bool,
     now: i64,
 }
 
@@ -59,9 +63,13 @@ impl<'a> Maker<'a> {
         let mut join = Vec::new();
         ClientMessage::Join(Join::default()).write_frame(&mut join);
         let blobs = FILES.iter().map(|file| file.to_vec()).chain([join]).collect();
-        let mut maker = Self { dice, handles: Vec::new(), blobs, script: OPENING.to_vec(), is_scripted: true, now: 0 };
+        let mut maker = Self { dice, handles: Vec::new(), blobs, script: OPENING.to_vec(), is_scripted: true, has_logins: false, now: 0 };
         if maker.one_in(2) {
             maker.script.extend(JOINING);
+            maker.has_logins = maker.one_in(3);
+            if maker.has_logins && maker.one_in(2) {
+                maker.script.extend(LEAVING);
+            }
         }
         maker.script.reverse();
         maker
@@ -162,6 +170,7 @@ impl<'a> Maker<'a> {
         for (index, field) in fields.iter().enumerate() {
             let count = match field.label {
                 "case" => usize::from(index == case),
+                "optional" if self.has_logins && (field.class == "ServerSettings" || field.name == "logins") => 1,
                 "optional" => usize::from(USUALLY_GIVEN.contains(&field.name) != (!self.is_scripted && self.one_in(3))),
                 "repeated" => self.below(5),
                 _ => 1,
@@ -186,11 +195,13 @@ impl<'a> Maker<'a> {
             "Handle" => fixed64::encode(number, &self.object(field.class), out),
             "Enum" if self.is_scripted || self.one_in(2) => uint32::encode(number, &0, out),
             "Enum" => uint32::encode(number, &(self.below(SCHEMA.members_of(field.class).len() + 1) as u32), out),
+            "Bool" if self.is_scripted && field.name == "logins" => bool::encode(number, &true, out),
             "Bool" => bool::encode(number, &self.any(), out),
             "Double" if self.is_wild() => double::encode(number, &self.pick(&[f64::NAN, 1e9, -1e9, 1e300, 0.0]), out),
             "Double" if field.name == "y" && !self.one_in(8) => double::encode(number, &0.0, out),
             "Double" => double::encode(number, &(50.0 + self.below(200) as f64 * 7.5), out),
             "Signed" if self.is_wild() => sint32::encode(number, &self.pick(&[i32::MIN, i32::MAX]), out),
+            "Signed" if field.name == "height" => sint32::encode(number, &(self.below(40) as i32 * 5), out),
             "Signed" => sint32::encode(number, &(self.below(200) as i32 * 5 - 200), out),
             "Count" => uint32::encode(number, &self.count(field.name), out),
             "Bits32" if field.name == "generation" && !self.is_wild() => fixed32::encode(number, &0, out),
@@ -205,6 +216,7 @@ impl<'a> Maker<'a> {
                 self.now += 50_000 * (1 + self.below(4) as i64);
                 sint64::encode(number, &self.now.clone(), out);
             }
+            "Text" if self.is_scripted => bytes::encode(number, &b"mobile".to_vec(), out),
             "Text" => bytes::encode(number, &self.pick(&["mobile", "", "classic", "walls"]).as_bytes().to_vec(), out),
             _ => bytes::encode(number, &self.blob(), out),
         }
@@ -214,7 +226,7 @@ impl<'a> Maker<'a> {
         match name {
             "columns" | "rows" if self.is_scripted => 20,
             _ if self.is_wild() => self.pick(&[0, 65_536, i32::MAX as u32, u32::MAX]),
-            "slot" if self.is_scripted => 0,
+            "slot" | "scene" if self.is_scripted => 0,
             "slot" | "scene" | "area" | "number" | "seats" => self.pick(&[0, 0, 1, 2]),
             "columns" | "rows" | "column" | "row" => self.pick(&[2, 3, 20]),
             _ => self.pick(&[100, 1, 50, 300, 600, 5000]),
