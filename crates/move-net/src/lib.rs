@@ -21,7 +21,7 @@ pub use frame::{FrameError, Framer, write_frame};
 pub use move_core;
 pub use request::{RequestDecoder, WireRequest, encode_request};
 pub use session::{
-    ClientMessage, Complaint, Goodbye, Join, PROTOCOL_VERSION, Pong, Reason, ServerMessage, SessionKey, TEXT_BYTES_MAX, TOKEN_BYTES_MAX,
-    Welcome,
+    ClientMessage, Complaint, Goodbye, Join, PROTOCOL_VERSION, Pong, Reason, ServerMessage, SessionKey, TEXT_BYTES_MAX,
+    TOKEN_BYTES_MAX, Welcome,
 };
 pub use update::{TickEncoder, UpdateEncoder, decode_update, encode_update};

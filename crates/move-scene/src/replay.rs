@@ -99,7 +99,17 @@ impl<'a, T: Terrain + DeserializeOwned> Replay<'a, T> {
     /// [bytes that were left](Self::bytes_left). To let go of the old ones first, go on with none in between.
     pub fn continue_with<'b>(self, bytes: &'b [u8]) -> Replay<'b, T> {
         let Self { scene, reader, next, entries, last_same, events, unreported, is_checked, failure } = self;
-        Replay { scene, reader: reader.continued(bytes), next, entries, last_same, events, unreported, is_checked, failure }
+        Replay {
+            scene,
+            reader: reader.continued(bytes),
+            next,
+            entries,
+            last_same,
+            events,
+            unreported,
+            is_checked,
+            failure,
+        }
     }
 
     /// The scene as of the last step.

@@ -53,7 +53,10 @@ impl Doors {
     /// Returns the new scene's number.
     pub(crate) fn open(&self, plan: Option<Arc<[u8]>>, scenes_max: u32) -> anyhow::Result<u32> {
         let mut state = self.0.lock();
-        ensure!(state.doors.len() < scenes_max as usize, "{scenes_max} scenes are open, which is `server.limits.scenes`");
+        ensure!(
+            state.doors.len() < scenes_max as usize,
+            "{scenes_max} scenes are open, which is `server.limits.scenes`"
+        );
         let scene = state.next_scene;
         state.next_scene = scene.checked_add(1).context("every scene number is taken")?;
         state.doors.insert(scene, Door { queue: Vec::new(), plan, is_closing: false, waker: None });
@@ -90,7 +93,8 @@ impl Doors {
     /// How many wait, if there is such a scene for this kind of newcomer.
     pub(crate) fn queue_length(&self, scene: u32, may_be_private: bool) -> Option<usize> {
         let state = self.0.lock();
-        let door = state.doors.get(&scene).filter(|door| !door.is_closing && (may_be_private || door.plan.is_none()))?;
+        let door =
+            state.doors.get(&scene).filter(|door| !door.is_closing && (may_be_private || door.plan.is_none()))?;
         Some(door.queue.len())
     }
 

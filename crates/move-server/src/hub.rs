@@ -57,7 +57,9 @@ impl Hub {
     /// Ends the session of the player with this login, wherever it is. False means that it is not in the game.
     pub fn kick(&self, account: &str, goodbye: Goodbye) -> bool {
         let lobby = self.shared.lobby.lock();
-        let Some(Standing::Playing(seat)) = lobby.accounts.get(account).map(|known| &known.standing) else { return false };
+        let Some(Standing::Playing(seat)) = lobby.accounts.get(account).map(|known| &known.standing) else {
+            return false;
+        };
         seat.end(goodbye);
         true
     }

@@ -112,7 +112,11 @@ impl Metrics {
             goodbyes: register(&mut registry, "goodbyes", "Connections that ended with a reason"),
             failures: register(&mut registry, "failures", "Faults on the server's side that it outlived"),
             scenes: register(&mut registry, "scenes", "Open scenes"),
-            paused_seconds: register(&mut registry, "paused_seconds", "Time for which the server stood still or was down"),
+            paused_seconds: register(
+                &mut registry,
+                "paused_seconds",
+                "Time for which the server stood still or was down",
+            ),
             hand_overs: register(&mut registry, "hand_overs", "Players handed to another scene"),
             received_bytes: register(&mut registry, "received_bytes", "Bytes of frames from clients"),
             sent_bytes: register(&mut registry, "sent_bytes", "Bytes of frames to clients"),

@@ -73,7 +73,12 @@ impl Post<'_> {
     ///
     /// # Errors
     /// If there is no such scene, or no such player here. `pack` is not called then, so the player stays.
-    pub fn try_hand_over(&mut self, player: PlayerId, scene: u32, pack: impl FnOnce() -> Vec<u8>) -> anyhow::Result<()> {
+    pub fn try_hand_over(
+        &mut self,
+        player: PlayerId,
+        scene: u32,
+        pack: impl FnOnce() -> Vec<u8>,
+    ) -> anyhow::Result<()> {
         self.residents.get(&player).with_context(|| format!("player {player} is not in scene {}", self.scene))?;
         if !self.shared.doors.is_open(scene) {
             self.shared.metrics.count_failure(Failure::HandOver);

@@ -145,7 +145,8 @@ impl<W: World + ?Sized> Stage<W> {
         let seats: Vec<_> = arrivals.into_iter().map(|Arrival { seat, .. }| seat).collect();
         // All are residents before the world is called, so that none is forgotten if that panics.
         for seat in &seats {
-            let resident = Resident { seat: seat.clone(), outbox: None, is_new_here: true, hops: seat.whereabouts().hops };
+            let resident =
+                Resident { seat: seat.clone(), outbox: None, is_new_here: true, hops: seat.whereabouts().hops };
             self.residents.insert(seat.player, resident);
         }
         for seat in seats {

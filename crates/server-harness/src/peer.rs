@@ -95,7 +95,9 @@ impl Peer {
 
     /// Waits for a correction, of which the first says where its hero is.
     pub fn correction(&mut self) -> anyhow::Result<Correction> {
-        self.wait_for(|message| if let ServerMessage::Update(update) = message { correction_in(update).cloned() } else { None })
+        self.wait_for(
+            |message| if let ServerMessage::Update(update) = message { correction_in(update).cloned() } else { None },
+        )
     }
 
     /// Waits for the goodbye.

@@ -1,6 +1,8 @@
 //! The server over TCP and WebSocket, from [`move_server`].
 
-pub use move_server::{Addresses, Checkpoint, Game, Limits, Login, Opening, Page, PlayerId, Post, Server, Settings, Tls, World};
+pub use move_server::{
+    Addresses, Checkpoint, Game, Limits, Login, Opening, Page, PlayerId, Post, Server, Settings, Tls, World,
+};
 
 /// The sum of the samples in Prometheus text that have this name, such as `surefoot_units`, or this name and labels.
 #[doc(hidden)]

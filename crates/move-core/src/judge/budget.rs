@@ -32,7 +32,15 @@ pub(super) struct BudgetSpeeds {
 impl Budget {
     pub(super) fn new(now: Instant, rules: &Rules) -> Self {
         let credit_micros = micros(rules.first_credit.min(rules.credit));
-        Self { credit_micros, earned: Fixed::ZERO, since: now, speed: 0, boost_percent: 0, boost_lasts: now, pardon: None }
+        Self {
+            credit_micros,
+            earned: Fixed::ZERO,
+            since: now,
+            speed: 0,
+            boost_percent: 0,
+            boost_lasts: now,
+            pardon: None,
+        }
     }
 
     /// The most credit that can be banked at the plain speed.

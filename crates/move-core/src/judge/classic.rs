@@ -21,9 +21,11 @@ pub(super) fn locate(classic: &Classic, case: &Case<'_>, corners: &mut Vec<PathP
     let distance = offset.x.abs() + offset.z.abs();
     let allowed = case.judge.compensation.distance_at(case.unit.now).saturating_add(classic.tolerance.into());
     // After the host's pause, the body is nowhere near. The claim must then be one that the time since pays for.
-    let credit_under_pardon = case.judge.budget.is_pardoned(case.unit.now).then(|| {
-        case.judge.credit_after(case.unit, case.track().path.start().distance(claimed))
-    });
+    let credit_under_pardon = case
+        .judge
+        .budget
+        .is_pardoned(case.unit.now)
+        .then(|| case.judge.credit_after(case.unit, case.track().path.start().distance(claimed)));
     if distance > allowed && credit_under_pardon.is_none_or(|credit| credit < 0) {
         return case.locate_after_reset(corners).ok_or(MoveError::TooFar { claimed, distance, allowed });
     }
@@ -33,7 +35,10 @@ pub(super) fn locate(classic: &Classic, case: &Case<'_>, corners: &mut Vec<PathP
         case.find_way_to(point, corners)?;
     }
     let credit_micros = credit_under_pardon.unwrap_or(case.judge.budget.credit_micros);
-    Ok(Claim::At(Anchor { is_placed: distance > allowed, ..Anchor::off_track(point, case.unit.momentum(), credit_micros) }))
+    Ok(Claim::At(Anchor {
+        is_placed: distance > allowed,
+        ..Anchor::off_track(point, case.unit.momentum(), credit_micros)
+    }))
 }
 
 /// Widens the tolerance for a change that is not yet in force. Returns whether it is held back.

@@ -21,7 +21,11 @@ impl Game {
         let mut game = Self::connected(None);
         let [(0, player_event::Kind::Joined(joined))] = &game.tick()[..] else { panic!("it did not join") };
         let hero = spawn(game.scenes[0], 50, 50);
-        act(game.scenes[0], "Scene.GiveControl", api::GiveControlArguments { client: joined.client, role: 0, unit: hero });
+        act(
+            game.scenes[0],
+            "Scene.GiveControl",
+            api::GiveControlArguments { client: joined.client, role: 0, unit: hero },
+        );
         game.tick();
         (game, joined.client, hero)
     }

@@ -355,7 +355,8 @@ impl Terrain for NavMesh {
     fn leg_work(&self, from: Point, to: Point) -> u32 {
         const POLYGON_WORK: u64 = 8;
         let [low, high] = self.bounds();
-        let span = |a: Point, b: Point| a.x.to_bits().abs_diff(b.x.to_bits()).max(a.z.to_bits().abs_diff(b.z.to_bits()));
+        let span =
+            |a: Point, b: Point| a.x.to_bits().abs_diff(b.x.to_bits()).max(a.z.to_bits().abs_diff(b.z.to_bits()));
         let extent = span(low, high).max(1);
         let crossed = span(from, to).min(extent) * self.polygons().len().isqrt() as u64 / extent;
         (POLYGON_WORK * (2 + crossed)) as u32

@@ -53,7 +53,8 @@ impl Party {
     /// If the bytes are no saved party, are damaged, or come from a later release.
     pub fn restore(bytes: &[u8]) -> Result<Self, RestoreError> {
         let Stored { members } = FORMAT.open::<Stored, Stored>(bytes)?;
-        let named = members.iter().flat_map(|member| [member.ties.carrier, member.ties.follows.map(|(place, _)| place)]);
+        let named =
+            members.iter().flat_map(|member| [member.ties.carrier, member.ties.follows.map(|(place, _)| place)]);
         if named.flatten().any(|place| place as usize >= members.len()) {
             return Err(RestoreError::Invalid { what: "a member of the party" });
         }

@@ -63,7 +63,10 @@ impl Census {
             return Err(format!("this address has its {} connections", household.connections));
         }
         if !household.joins.spend_of_minute(now, limits.joins_per_minute_per_address) {
-            return Err(format!("this address has had its {} connections a minute", limits.joins_per_minute_per_address));
+            return Err(format!(
+                "this address has had its {} connections a minute",
+                limits.joins_per_minute_per_address
+            ));
         }
         household.connections += 1;
         Ok(())

@@ -59,9 +59,12 @@ impl Folder {
         let older = path.with_extension("old");
         let open = |path: &Path| match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            bytes => anyhow::Ok(Some(format.open::<T, T>(&bytes.with_context(|| format!("cannot read {}", path.display()))?))),
+            bytes => anyhow::Ok(Some(
+                format.open::<T, T>(&bytes.with_context(|| format!("cannot read {}", path.display()))?),
+            )),
         };
-        let cannot = |path: &Path| format!("cannot open {}; to start afresh, move the data folder away", path.display());
+        let cannot =
+            |path: &Path| format!("cannot open {}; to start afresh, move the data folder away", path.display());
         let damage = match open(&path)? {
             Some(Ok(contents)) => return Ok(Some(contents)),
             // A crash can come between the two renamings.

@@ -107,7 +107,8 @@ impl Keeper {
         for (account, known) in &lobby.accounts {
             match &known.standing {
                 Standing::Leaving(luggage) => {
-                    departures.push(stored::Departure { account: account.clone(), luggage: luggage.as_deref().map(copy) });
+                    departures
+                        .push(stored::Departure { account: account.clone(), luggage: luggage.as_deref().map(copy) });
                 }
                 // It has lost its seat to a newcomer, and has yet to leave.
                 Standing::Playing(seat) if !lobby.seats.contains_key(&seat.key) => seats.push(seat.clone()),

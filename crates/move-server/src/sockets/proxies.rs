@@ -46,7 +46,8 @@ impl Proxies {
 
 /// Reads a PROXY header of either version, and not a byte more. `None` is the proxy's own connection.
 pub(super) async fn read_header(socket: &mut (impl AsyncRead + Unpin)) -> io::Result<Option<IpAddr>> {
-    let bad = |why: &dyn std::fmt::Display| io::Error::new(io::ErrorKind::InvalidData, format!("no PROXY header: {why}"));
+    let bad =
+        |why: &dyn std::fmt::Display| io::Error::new(io::ErrorKind::InvalidData, format!("no PROXY header: {why}"));
     let mut bytes = vec![0; START_BYTES];
     socket.read_exact(&mut bytes).await?;
     if bytes.starts_with(b"PROXY ") {

@@ -130,12 +130,14 @@ impl Server {
         // All are open before any runs or any client is accepted, so that each can be joined and handed over to.
         let mut stages = startup::open_stages(&shared, &*game, &roster, startup::clock_origin(&roster, &shared))?;
         // Again, since that may have taken a while.
-        let origin = stages.values().map(|stage| stage.last_tick).fold(startup::clock_origin(&roster, &shared), Ord::max);
+        let origin =
+            stages.values().map(|stage| stage.last_tick).fold(startup::clock_origin(&roster, &shared), Ord::max);
         startup::seat_players(&shared, &roster, &mut stages, origin);
 
         let context = Arc::new(Context {
             hub,
-            first_scenes: stages.keys().take_while(|scene| roster.scenes.get(scene).is_none_or(Option::is_none)).count() as u32,
+            first_scenes: stages.keys().take_while(|scene| roster.scenes.get(scene).is_none_or(Option::is_none)).count()
+                as u32,
             game,
             gate,
             clock: Clock::starting_at(origin),
@@ -152,7 +154,8 @@ impl Server {
         shared.waker.get_or_init(|| context.bell.clone().into());
         stages.into_iter().for_each(|(scene, stage)| pool::add(&context, stage, scene < context.first_scenes));
         let handle = runtime.handle().clone();
-        let mut server = Self { context: context.clone(), addresses, pool: Vec::new(), keeper: None, runtime: Some(runtime) };
+        let mut server =
+            Self { context: context.clone(), addresses, pool: Vec::new(), keeper: None, runtime: Some(runtime) };
         server.start_threads(folder.map(|folder| Keeper::new(folder, roster.worlds)))?;
         context.tasks.spawn_on(errands::hand_out(context.clone()), &handle);
         context.tasks.spawn_on(listener::watch_certificates(context.clone()), &handle);
@@ -167,7 +170,8 @@ impl Server {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get).max(2);
         for number in 0..self.context.settings().threads.map_or_else(cores, |count| count as usize) {
             let context = self.context.clone();
-            self.pool.push(thread::Builder::new().name(format!("scenes {number}")).spawn(move || pool::work(&context))?);
+            self.pool
+                .push(thread::Builder::new().name(format!("scenes {number}")).spawn(move || pool::work(&context))?);
         }
         if let Some(keeper) = keeper {
             let context = self.context.clone();

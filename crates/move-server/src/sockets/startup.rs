@@ -32,7 +32,12 @@ pub(super) fn read(folder: &Folder, shared: &Shared) -> anyhow::Result<Roster> {
             roster.worlds.entry(scene).or_insert(world);
         }
     }
-    tracing::info!("restoring {} scenes and {} players from {}", roster.scenes.len(), roster.sessions.len(), roster.now);
+    tracing::info!(
+        "restoring {} scenes and {} players from {}",
+        roster.scenes.len(),
+        roster.sessions.len(),
+        roster.now
+    );
     Ok(roster)
 }
 
@@ -116,7 +121,9 @@ pub(super) fn seat_players(shared: &Shared, roster: &Roster, stages: &mut BTreeM
         match stages.get_mut(&session.scene).filter(|_| unclaimed.get(&place) == Some(&session.hops)) {
             Some(stage) => {
                 unclaimed.remove(&place);
-                stage.residents.insert(seat.player, Resident { seat, outbox: None, is_new_here: false, hops: session.hops });
+                stage
+                    .residents
+                    .insert(seat.player, Resident { seat, outbox: None, is_new_here: false, hops: session.hops });
             }
             None => arrivals.push((session.scene, Arrival { seat, due: Instant::MIN, from: None })),
         }
@@ -130,9 +137,17 @@ pub(super) fn seat_players(shared: &Shared, roster: &Roster, stages: &mut BTreeM
 }
 
 fn seat(shared: &Shared, session: &stored::Session, now: Instant) -> Seat {
-    let presence = if session.has_ended { Presence::Gone } else { Presence::Absent { since: shared.pauses.awake(now) } };
+    let presence =
+        if session.has_ended { Presence::Gone } else { Presence::Absent { since: shared.pauses.awake(now) } };
     let luggage = session.luggage.as_ref().map(|bytes| bytes.as_slice().into());
     let whereabouts = Whereabouts { scene: session.scene, hops: session.hops, luggage };
     let messages = MessageAllowance::full(shared.pauses.total());
-    Seat::new(PlayerId(session.player), SessionKey(session.key), session.account.clone(), presence, whereabouts, messages)
+    Seat::new(
+        PlayerId(session.player),
+        SessionKey(session.key),
+        session.account.clone(),
+        presence,
+        whereabouts,
+        messages,
+    )
 }

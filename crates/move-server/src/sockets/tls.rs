@@ -66,7 +66,8 @@ mod with_rustls {
         let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>();
         let chain = chain.with_context(|| format!("{chain_name} is not PEM"))?;
         ensure!(!chain.is_empty(), "{chain_name} has no certificate in PEM");
-        let key = PrivateKeyDer::from_pem_slice(key).with_context(|| format!("{key_name} has no unencrypted key in PEM"))?;
+        let key =
+            PrivateKeyDer::from_pem_slice(key).with_context(|| format!("{key_name} has no unencrypted key in PEM"))?;
         let config = ServerConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()

@@ -37,8 +37,7 @@ pub(super) async fn run(place: &Place, socket: Box<dyn Stream>) {
     let context = &place.context;
     let limits = &context.settings().limits;
     let upgrade = Mutex::new(None);
-    let answer =
-        service_fn(|request| std::future::ready(Ok::<_, Infallible>(answer(place, request, &upgrade))));
+    let answer = service_fn(|request| std::future::ready(Ok::<_, Infallible>(answer(place, request, &upgrade))));
     let http = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(millis(limits.join_ms))
@@ -62,11 +61,7 @@ pub(super) async fn run(place: &Place, socket: Box<dyn Stream>) {
     relay::run(context, place.peer(), Source::Web(source), Sink::Web(sink)).await;
 }
 
-fn answer(
-    place: &Place,
-    mut request: Request<Incoming>,
-    upgrade: &Mutex<Option<OnUpgrade>>,
-) -> Response<Full<Bytes>> {
+fn answer(place: &Place, mut request: Request<Incoming>, upgrade: &Mutex<Option<OnUpgrade>>) -> Response<Full<Bytes>> {
     let context = &place.context;
     let refuse = |status, text: &str| respond(status, TEXT_TYPE, format!("{text}\n").into());
     let report = |check: Result<(), String>| match check {

@@ -140,7 +140,10 @@ impl Watch {
         // An arrival is rounded to the microsecond, at the speed before the step or after it.
         let rounding = before.max(speed).max(unit.pace().speed.into()).to_num::<f64>() / 1e6;
         let reach = before.max(Fixed::ONE).to_num::<f64>() * seconds + 1.5 + rounding;
-        assert!(may_be_placed || distance.to_num::<f64>() <= reach, "unit {id} covered {distance} in {seconds} s, at most {before}/s");
+        assert!(
+            may_be_placed || distance.to_num::<f64>() <= reach,
+            "unit {id} covered {distance} in {seconds} s, at most {before}/s"
+        );
         let limit = self.speed_max.min(SPEED_MAX.into());
         assert!(
             speed <= limit + limit / 1000 + Fixed::ONE,

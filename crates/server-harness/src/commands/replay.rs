@@ -148,31 +148,31 @@ impl Summary<'_> {
         }
         let mut out = io::stdout().lock();
         let digest = digest.value();
-    let requests: u64 = tallies.values().map(|tally| tally.requests).sum();
-    let pull_backs: u64 = tallies.values().map(|tally| tally.pull_backs).sum();
-    if args.json {
-        let mut summary = json!({
-            "entries": entries, "end_ms": millis(end), "cut_bytes": cut_bytes, "digest": format!("{digest:016x}"),
-            "players": tallies.len(), "requests": requests, "pull_backs": pull_backs,
-        });
-        if let Some(at) = diverged_at {
-            summary["diverged_ms"] = millis(at).into();
+        let requests: u64 = tallies.values().map(|tally| tally.requests).sum();
+        let pull_backs: u64 = tallies.values().map(|tally| tally.pull_backs).sum();
+        if args.json {
+            let mut summary = json!({
+                "entries": entries, "end_ms": millis(end), "cut_bytes": cut_bytes, "digest": format!("{digest:016x}"),
+                "players": tallies.len(), "requests": requests, "pull_backs": pull_backs,
+            });
+            if let Some(at) = diverged_at {
+                summary["diverged_ms"] = millis(at).into();
+            }
+            return Ok(writeln!(out, "{summary}")?);
         }
-        return Ok(writeln!(out, "{summary}")?);
+        let divergence = diverged_at.map_or("no divergence".to_owned(), |at| format!("a divergence at {at}"));
+        writeln!(out, "{entries} entries replay with {divergence}, up to {end}; digest {digest:016x}")?;
+        if cut_bytes > 0 {
+            writeln!(out, "the file is cut short: its last {cut_bytes} bytes are part of an entry")?;
+        }
+        writeln!(out, "players who moved: {}, requests: {requests}, pull-backs: {pull_backs}", tallies.len())?;
+        let mut troubled: Vec<_> = tallies.iter().filter(|(_, tally)| tally.pull_backs > 0).collect();
+        troubled.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.pull_backs));
+        for (client, tally) in troubled.into_iter().take(PLAYERS_LISTED_MAX) {
+            writeln!(out, "  --player {client}: pulled back on {} of {} requests", tally.pull_backs, tally.requests)?;
+        }
+        Ok(())
     }
-    let divergence = diverged_at.map_or("no divergence".to_owned(), |at| format!("a divergence at {at}"));
-    writeln!(out, "{entries} entries replay with {divergence}, up to {end}; digest {digest:016x}")?;
-    if cut_bytes > 0 {
-        writeln!(out, "the file is cut short: its last {cut_bytes} bytes are part of an entry")?;
-    }
-    writeln!(out, "players who moved: {}, requests: {requests}, pull-backs: {pull_backs}", tallies.len())?;
-    let mut troubled: Vec<_> = tallies.iter().filter(|(_, tally)| tally.pull_backs > 0).collect();
-    troubled.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.pull_backs));
-    for (client, tally) in troubled.into_iter().take(PLAYERS_LISTED_MAX) {
-        writeln!(out, "  --player {client}: pulled back on {} of {} requests", tally.pull_backs, tally.requests)?;
-    }
-    Ok(())
-}
 }
 
 struct Explanation<'a> {

@@ -41,7 +41,8 @@ pub(crate) fn worlds_on<T: Map, P: Addon<T>>(
 ) -> anyhow::Result<Vec<Box<dyn World>>> {
     settings.validate()?;
     let site = Site { map: map.clone(), director: Director::new(map, settings.seed)? };
-    let world = |number| Ok(Box::new(Town::new(&site, settings, number, move_core::Instant::ZERO, plugin(number))?) as _);
+    let world =
+        |number| Ok(Box::new(Town::new(&site, settings, number, move_core::Instant::ZERO, plugin(number))?) as _);
     (0..settings.scenes).map(world).collect()
 }
 

@@ -42,18 +42,26 @@ pub(crate) struct Signer {
 impl Signer {
     pub(crate) fn new(secret: &str) -> anyhow::Result<Self> {
         let length = secret.len();
-        ensure!(length >= SECRET_BYTES_MIN, "the login secret has {length} bytes, and needs at least {SECRET_BYTES_MIN}");
+        ensure!(
+            length >= SECRET_BYTES_MIN,
+            "the login secret has {length} bytes, and needs at least {SECRET_BYTES_MIN}"
+        );
         let mut validation = Validation::new(Algorithm::HS256);
         validation.leeway = LEEWAY_SECONDS;
         validation.validate_nbf = true;
         validation.set_audience(&[AUDIENCE]);
         let secret = secret.as_bytes();
-        Ok(Self { encoding: EncodingKey::from_secret(secret)?, decoding: DecodingKey::from_secret(secret)?, validation })
+        Ok(Self {
+            encoding: EncodingKey::from_secret(secret)?,
+            decoding: DecodingKey::from_secret(secret)?,
+            validation,
+        })
     }
 
     pub(crate) fn sign(&self, claims: &Claims, lasting: Duration) -> anyhow::Result<String> {
         let exp = jsonwebtoken::get_current_timestamp() + lasting.as_secs();
-        jsonwebtoken::encode(&Header::default(), &Expiring { claims, exp }, &self.encoding).context("cannot sign a token")
+        jsonwebtoken::encode(&Header::default(), &Expiring { claims, exp }, &self.encoding)
+            .context("cannot sign a token")
     }
 
     /// The error is for the client.

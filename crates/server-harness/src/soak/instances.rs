@@ -65,13 +65,15 @@ fn open_and_close(plan: &Plan, dungeon: &Grid, rounds: u32) -> anyhow::Result<Ve
     let settings = folder.path().join("settings.toml");
     fs::write(&settings, "[server]\ndata = 'data'\n[game]\ndungeon = 'dungeon.map'\nhop_ms = 0")?;
     fs::write(folder.path().join("dungeon.map"), move_assets::format_map(dungeon))?;
-    let server = ServerProcess::start(ANY_PORT, &[plan.serve_flags(), vec!["--settings".into(), settings.into()]].concat())?;
+    let server =
+        ServerProcess::start(ANY_PORT, &[plan.serve_flags(), vec!["--settings".into(), settings.into()]].concat())?;
 
     let listen = server.listen;
     let started_count = &AtomicU32::new(0);
     let mut samples = Vec::new();
     thread::scope(|scope| {
-        let players: Vec<_> = (0..plan.bots).map(|_| scope.spawn(move || visit(listen, started_count, rounds))).collect();
+        let players: Vec<_> =
+            (0..plan.bots).map(|_| scope.spawn(move || visit(listen, started_count, rounds))).collect();
         while !players.iter().all(|player| player.is_finished()) {
             thread::sleep(SAMPLE_EVERY);
             samples.push(server.metrics()?.resident_mib());

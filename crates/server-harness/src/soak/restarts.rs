@@ -46,7 +46,11 @@ pub(crate) fn run(plan: &Plan, kills: u32) -> anyhow::Result<()> {
         walk(&mut walkers, Duration::from_millis(random.random_range(100..2000)))?;
         let is_kill = round < kills;
         let stopped_at = Instant::now();
-        if is_kill { server.child.kill()? } else { server.signal("TERM")? }
+        if is_kill {
+            server.child.kill()?
+        } else {
+            server.signal("TERM")?
+        }
         wait_until(&mut walkers, "the server to end", |_| Ok(server.child.try_wait()?.is_some()))?;
         ensure!(is_kill || server.child.wait()?.success(), "the server failed as it stopped");
         server = ServerProcess::start(server.listen, &flags)?;

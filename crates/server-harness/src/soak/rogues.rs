@@ -49,7 +49,8 @@ pub(crate) fn run(plan: &Plan) -> anyhow::Result<()> {
     })?;
 
     let metrics = server.metrics()?;
-    let dropped = |reason: Reason| (reason.name(), metrics.get(&format!("goodbyes_total{{reason=\"{reason}\"}}")) as u64);
+    let dropped =
+        |reason: Reason| (reason.name(), metrics.get(&format!("goodbyes_total{{reason=\"{reason}\"}}")) as u64);
     let report = Report {
         tally,
         rogue_connections,

@@ -72,7 +72,8 @@ impl Walker {
         self.session.advance_to(Instant::ZERO + (now - self.epoch));
         self.read()?;
         while let Some(event) = self.session.poll_event() {
-            self.pull_backs += u64::from(matches!(event, SessionEvent::Client(ClientEvent::Corrected(_, Cause::PullBack))));
+            self.pull_backs +=
+                u64::from(matches!(event, SessionEvent::Client(ClientEvent::Corrected(_, Cause::PullBack))));
         }
         if is_walking && now >= self.next_goal_at {
             self.next_goal_at = now + GOAL_EVERY;
@@ -81,7 +82,7 @@ impl Walker {
         let mut bytes = Vec::new();
         while let Some(message) = self.session.poll_message() {
             if let ClientMessage::Request(wire) = &message {
-self.trail.extend(wire.request.path.last().map(|&[x, _, z]| ([x, z], now)));
+                self.trail.extend(wire.request.path.last().map(|&[x, _, z]| ([x, z], now)));
             }
             message.write_frame(&mut bytes);
         }
@@ -116,7 +117,12 @@ self.trail.extend(wire.request.path.last().map(|&[x, _, z]| ([x, z], now)));
         while let Some(mut message) = self.session.read_message(&mut rest)? {
             match &mut message {
                 ServerMessage::Welcome(welcome) => {
-                    ensure!(welcome.now >= self.server_now, "the clock went from {} to {}", self.server_now, welcome.now);
+                    ensure!(
+                        welcome.now >= self.server_now,
+                        "the clock went from {} to {}",
+                        self.server_now,
+                        welcome.now
+                    );
                     self.welcome = Some(*welcome);
                 }
                 ServerMessage::Update(update) => {

@@ -146,11 +146,11 @@ impl Swarm {
             tally: RefCell::default(),
             buffer: RefCell::new(vec![0; READ_BYTES]),
         };
-        let players = (0..self.bots).map(|number| self.player(&run, map, number)).collect::<anyhow::Result<Vec<_>>>()?;
+        let players =
+            (0..self.bots).map(|number| self.player(&run, map, number)).collect::<anyhow::Result<Vec<_>>>()?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             // The bots are one task. Its share of the runtime must not run out in the middle of a round of them.
-            let bots =
-                players.into_iter().map(Player::play).collect::<FuturesUnordered<_>>();
+            let bots = players.into_iter().map(Player::play).collect::<FuturesUnordered<_>>();
             tokio::select! {
                 () = tokio::task::coop::unconstrained(bots.collect::<()>()) => {}
                 () = run.show_progress(), if self.shows_progress => {}

@@ -34,13 +34,20 @@ fn secure(address: SocketAddr, trusted: &CertificateDer<'static>) -> StreamOwned
     let mut roots = RootCertStore::empty();
     roots.add(trusted.clone()).unwrap();
     let builder = ClientConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into());
-    let config = builder.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots).with_no_client_auth();
-    StreamOwned::new(ClientConnection::new(Arc::new(config), "localhost".try_into().unwrap()).unwrap(), connect(address))
+    let config =
+        builder.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots).with_no_client_auth();
+    StreamOwned::new(
+        ClientConnection::new(Arc::new(config), "localhost".try_into().unwrap()).unwrap(),
+        connect(address),
+    )
 }
 
 fn is_welcome(mut bytes: &[u8]) -> bool {
     let mut framer = Framer::new(1 << 20);
-    matches!(ServerMessage::decode(framer.next_frame(&mut bytes).unwrap().unwrap()), Ok(Some(ServerMessage::Welcome(_))))
+    matches!(
+        ServerMessage::decode(framer.next_frame(&mut bytes).unwrap().unwrap()),
+        Ok(Some(ServerMessage::Welcome(_)))
+    )
 }
 
 fn join_on(stream: &mut (impl Read + Write)) -> io::Result<bool> {
@@ -91,7 +98,8 @@ fn a_listed_proxy_names_each_client_in_a_proxy_header() {
         peer.welcome().map(|_| peer)
     };
     let text = |last| format!("PROXY TCP4 192.0.2.{last} 192.0.2.99 5000 7600\r\n").into_bytes();
-    let binary = |last| [b"\r\n\r\n\0\r\nQUIT\n\x21\x11\0\x0c", &[192, 0, 2, last, 192, 0, 2, 99, 1, 1, 2, 2][..]].concat();
+    let binary =
+        |last| [b"\r\n\r\n\0\r\nQUIT\n\x21\x11\0\x0c", &[192, 0, 2, last, 192, 0, 2, 99, 1, 1, 2, 2][..]].concat();
     let server = behind("127.0.0.0/8", true);
     let _players = [text(1), binary(2)].map(|header| join_after(&server, &header).unwrap());
     for header in [text(2), binary(1), Vec::new()] {
@@ -137,7 +145,8 @@ fn a_close_is_answered_and_each_goodbye_has_a_code() {
     socket.close(Some(CloseFrame { code: 1000.into(), reason: "".into() })).unwrap();
     assert_eq!(close_code(&mut socket), 1000);
 
-    let last_words = [(ClientMessage::Goodbye(Goodbye::new(Reason::Left, "")), 1000), (ClientMessage::Join(Join::default()), 4011)];
+    let last_words =
+        [(ClientMessage::Goodbye(Goodbye::new(Reason::Left, "")), 1000), (ClientMessage::Join(Join::default()), 4011)];
     for (message, code) in last_words {
         let mut socket = joined();
         socket.send(Message::binary(frame(message))).unwrap();

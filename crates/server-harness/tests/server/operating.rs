@@ -58,7 +58,9 @@ impl Running {
         eventually(|| {
             let log = fs::read_to_string(self.folder.path().join("log")).unwrap();
             let lines = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
-            lines.map(|line| serde_json::from_str::<Value>(line).unwrap()).any(|line| line["message"].as_str().unwrap().contains(text))
+            lines
+                .map(|line| serde_json::from_str::<Value>(line).unwrap())
+                .any(|line| line["message"].as_str().unwrap().contains(text))
         });
     }
 
@@ -147,7 +149,9 @@ fn a_refused_origin_is_logged_with_the_setting() {
 fn every_metric_in_the_manual_is_served_and_no_other() {
     let manual = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/production.md")).unwrap();
     let rows = manual.split("## Metrics").nth(1).unwrap().split("\n#").next().unwrap().lines();
-    let names = rows.filter_map(|row| row.strip_prefix("| ")?.split('|').next()).flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    let names = rows
+        .filter_map(|row| row.strip_prefix("| ")?.split('|').next())
+        .flat_map(|cell| cell.split('`').skip(1).step_by(2));
     let names: Vec<_> = names.collect();
     let text = get(Running::start("").metrics, "/metrics");
     for name in &names {
@@ -160,7 +164,9 @@ fn every_metric_in_the_manual_is_served_and_no_other() {
 #[test]
 fn neither_a_hang_up_nor_the_limit_on_file_sizes_loses_anyone() {
     let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -f 16 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_server-harness")]).env_remove("SUREFOOT_TOKEN");
+    limited
+        .args(["-c", "ulimit -f 16 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_server-harness")])
+        .env_remove("SUREFOOT_TOKEN");
     let server = Running::launch(limited, tempfile::tempdir().unwrap(), "[game]\nnpcs = 100\nrecord = 'run'");
     let (mut peer, _) = Peer::join(server.listen, Join::default()).unwrap();
     server.expect_log("File too large");
@@ -180,7 +186,8 @@ fn a_crash_is_still_on_record_after_restarts_and_rotations() {
     peer.send(Request::run(from, &[[-500, 0, 0]])).unwrap();
     correction(&mut peer);
     let file = server.folder.path().join("run");
-    let pull_backs = || answer(harness().arg("replay").arg(&file).args(["--all", "--json"])).map(|it| it[0]["pull_backs"].clone());
+    let pull_backs =
+        || answer(harness().arg("replay").arg(&file).args(["--all", "--json"])).map(|it| it[0]["pull_backs"].clone());
     eventually(|| file.with_extension("old.000001").exists() && pull_backs() == Ok(1.into()));
 
     let mut folder = server.kill();
@@ -198,7 +205,8 @@ fn a_recording_that_is_larger_than_a_read_replays() {
     let file = folder.path().join("run");
     let grid = move_nav::Grid::new(9, 9).unwrap();
     let mut scene = move_scene::Scene::new(grid, move_core::Rules::default());
-    let spawn = |scene: &mut move_scene::Scene<_>| (0..12_000).for_each(|_| _ = scene.spawn(move_scene::Unit::at([50, 0, 50])));
+    let spawn =
+        |scene: &mut move_scene::Scene<_>| (0..12_000).for_each(|_| _ = scene.spawn(move_scene::Unit::at([50, 0, 50])));
     spawn(&mut scene);
     scene.start_recording(move_scene::Keep::All).unwrap();
     let first = scene.take_recording();
@@ -224,14 +232,19 @@ fn endless_input_is_refused_with_its_limit() {
 fn the_map_table_says_what_the_flags_can_and_a_flag_overrides_it() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("cell.map"), "type octile\nheight 1\nwidth 1\nmap\n.\n").unwrap();
-    let start_of = |server: &Running| correction(&mut Peer::join(server.listen, Join::default()).unwrap().0).movement.from;
+    let start_of =
+        |server: &Running| correction(&mut Peer::join(server.listen, Join::default()).unwrap().0).movement.from;
     let server = Running::launch(harness(), folder, "[game]\nmap = 'cell.map'\n[map]\ncell_size = 40");
     assert_eq!(start_of(&server), [20, 0, 20]);
     let mut overriding = harness();
     overriding.args("serve --listen 127.0.0.1:0 --seconds 0 --cell-size 0 --settings".split(' '));
-    assert!(answer(overriding.arg(server.folder.path().join("settings.toml"))).is_err_and(|error| error.contains("cell size")));
+    assert!(
+        answer(overriding.arg(server.folder.path().join("settings.toml")))
+            .is_err_and(|error| error.contains("cell size"))
+    );
 
-    let mesh = "[game]\nmap = 'courtyard'\n[map]\nmirror = true\nscale = 50.0\nwater_area = [1, 3]\narea_cost = ['2=250']";
+    let mesh =
+        "[game]\nmap = 'courtyard'\n[map]\nmirror = true\nscale = 50.0\nwater_area = [1, 3]\narea_cost = ['2=250']";
     assert!(start_of(&Running::start(mesh))[0] < 0);
 }
 
@@ -239,7 +252,8 @@ fn the_map_table_says_what_the_flags_can_and_a_flag_overrides_it() {
 #[test]
 fn a_stored_data_folder_opens_even_with_other_settings() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/server/fixtures/data");
-    let players: Vec<([u8; 16], u32, [i32; 3])> = serde_json::from_slice(&fs::read(stored.join("players.json")).unwrap()).unwrap();
+    let players: Vec<([u8; 16], u32, [i32; 3])> =
+        serde_json::from_slice(&fs::read(stored.join("players.json")).unwrap()).unwrap();
     assert_eq!(players.len(), 3);
     for more in ["npcs = 2", "npcs = 5\npreset = 'mobile'"] {
         let folder = tempfile::tempdir().unwrap();

@@ -63,7 +63,15 @@ impl<'a> Maker<'a> {
         let mut join = Vec::new();
         ClientMessage::Join(Join::default()).write_frame(&mut join);
         let blobs = FILES.iter().map(|file| file.to_vec()).chain([join]).collect();
-        let mut maker = Self { dice, handles: Vec::new(), blobs, script: OPENING.to_vec(), is_scripted: true, has_logins: false, now: 0 };
+        let mut maker = Self {
+            dice,
+            handles: Vec::new(),
+            blobs,
+            script: OPENING.to_vec(),
+            is_scripted: true,
+            has_logins: false,
+            now: 0,
+        };
         if maker.one_in(2) {
             maker.script.extend(JOINING);
             maker.has_logins = maker.one_in(3);

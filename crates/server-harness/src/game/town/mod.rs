@@ -55,7 +55,13 @@ pub(super) struct Town<T: Map, P> {
 
 impl<T: Map, P> Town<T, P> {
     /// A number beyond the settings' scenes is a dungeon's.
-    pub(super) fn new(site: &Site<T>, settings: &Settings, number: u32, now: Instant, plugin: P) -> anyhow::Result<Self> {
+    pub(super) fn new(
+        site: &Site<T>,
+        settings: &Settings,
+        number: u32,
+        now: Instant,
+        plugin: P,
+    ) -> anyhow::Result<Self> {
         let is_dungeon = number >= settings.scenes;
         let mut director = site.director.clone();
         if number > 0 {
@@ -91,7 +97,12 @@ impl<T: Map, P> Town<T, P> {
         self.players.insert(guest.client, player);
         self.closes_from = self.closes_from.map(|_| Instant::MIN);
         if self.recorder.is_some() {
-            tracing::info!(player = player.0, "joined scene {}, whose recording calls it {}", self.number, guest.client);
+            tracing::info!(
+                player = player.0,
+                "joined scene {}, whose recording calls it {}",
+                self.number,
+                guest.client
+            );
         }
     }
 
@@ -156,7 +167,8 @@ impl<T: Map, P: Addon<T>> World for Town<T, P> {
     fn request(&mut self, player: PlayerId, request: &Request) {
         let Some(guest) = self.guests.get(&player) else { return };
         // The scene tells the client of a refusal, and every other kind raises an event.
-        if let Err(SceneError::Move(MoveError::NotControlled { .. })) = self.scene.handle_request(guest.client, request) {
+        if let Err(SceneError::Move(MoveError::NotControlled { .. })) = self.scene.handle_request(guest.client, request)
+        {
             self.not_controlled_count += 1;
         }
     }
@@ -165,7 +177,9 @@ impl<T: Map, P: Addon<T>> World for Town<T, P> {
         let Some(&Guest { client, .. }) = self.guests.get(&player) else { return };
         match Destination::parse(bytes, self.has_dungeons) {
             Some(destination) => self.wishes.push((player, destination)),
-            None => self.outgoing.extend(self.plugin.game_message(&mut self.scene, client, bytes).map(|it| (client, it))),
+            None => {
+                self.outgoing.extend(self.plugin.game_message(&mut self.scene, client, bytes).map(|it| (client, it)))
+            }
         }
     }
 

@@ -124,7 +124,9 @@ impl<T: Map, P> Town<T, P> {
             for (_, bytes) in self.outgoing.extract_if(.., |&mut (to, _)| to == client) {
                 post.game_message(player, bytes);
             }
-            post.try_hand_over(player, scene, || Luggage { carrier, ..self.take_out(player).unwrap_or_default() }.pack())?;
+            post.try_hand_over(player, scene, || {
+                Luggage { carrier, ..self.take_out(player).unwrap_or_default() }.pack()
+            })?;
         }
         Ok(())
     }
