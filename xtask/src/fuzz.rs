@@ -35,7 +35,7 @@ const TARGETS: &[Target] = &[
     Target {
         name: "assets",
         about: "maps, meshes, height maps, route problems and speed tables",
-        input_bytes_max: 4096,
+        input_bytes_max: 8192,
     },
     Target { name: "saves", about: "saves and recordings that were changed and sealed again", input_bytes_max: 512 },
     Target { name: "abi", about: "random calls on the C ABI, with any handles and arguments", input_bytes_max: 2048 },

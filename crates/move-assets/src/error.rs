@@ -26,6 +26,7 @@ struct Details {
     kind: AssetErrorKind,
     cause: String,
     path: Option<PathBuf>,
+    sheet: Option<String>,
     /// What the file's author calls a line, and its number.
     line: Option<(&'static str, usize)>,
     /// The number, and the header if there is one.
@@ -49,7 +50,7 @@ impl AssetError {
     }
 
     pub(crate) fn new(kind: AssetErrorKind, cause: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, cause: cause.to_string(), path: None, line: None, column: None }))
+        Self(Box::new(Details { kind, cause: cause.to_string(), path: None, sheet: None, line: None, column: None }))
     }
 
     pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
@@ -58,6 +59,10 @@ impl AssetError {
 
     pub(crate) fn limit(cause: impl fmt::Display) -> Self {
         Self::new(AssetErrorKind::Limit, cause)
+    }
+
+    pub(crate) fn from_io(error: std::io::Error) -> Self {
+        Self::new(AssetErrorKind::Io(error.kind()), error)
     }
 
     pub(crate) fn from_grid(error: GridError) -> Self {
@@ -90,6 +95,24 @@ impl AssetError {
         self
     }
 
+    #[cfg(feature = "tiled")]
+    pub(crate) fn or_on_line(self, number: usize) -> Self {
+        if self.0.line.is_some() { self } else { self.on_line(number) }
+    }
+
+    /// For a fault in another file, which this line names.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn in_part(self, kind: &str, path: &str, line: usize) -> Self {
+        let path = &path[..path.floor_char_boundary(260)];
+        Self::new(self.kind(), format!("the {kind} {path:?}: {self}")).on_line(line)
+    }
+
+    #[cfg(feature = "speeds")]
+    pub(crate) fn on_sheet(mut self, name: &str) -> Self {
+        self.0.sheet = Some(quoted(name));
+        self
+    }
+
     #[cfg(feature = "speeds")]
     pub(crate) fn on_row(mut self, number: usize) -> Self {
         self.0.line = Some(("row", number));
@@ -104,9 +127,12 @@ impl AssetError {
 
 impl fmt::Display for AssetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { cause, path, line, column, .. } = &*self.0;
+        let Details { cause, path, sheet, line, column, .. } = &*self.0;
         if let Some(path) = path {
             write!(f, "{}: ", path.display())?;
+        }
+        if let Some(sheet) = sheet {
+            write!(f, "sheet {sheet}: ")?;
         }
         if let Some((word, number)) = line {
             write!(f, "{word} {number}")?;

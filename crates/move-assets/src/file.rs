@@ -1,14 +1,17 @@
 //! From a path to bytes, and from bytes to lines of text.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{AssetError, AssetErrorKind};
+use crate::AssetError;
 
 /// The largest map, mesh, height map or list of problems, in bytes: 128 MiB.
 pub const FILE_BYTES_MAX: usize = 128 << 20;
+
+/// Gives the bytes of a tileset or a template, by its path from the map's folder.
+pub(crate) type Open<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
 /// Parses a file, and names it in any error.
 pub(crate) fn read<T>(
@@ -20,12 +23,15 @@ pub(crate) fn read<T>(
 }
 
 fn read_bytes(path: &Path, bytes_max: usize) -> Result<Vec<u8>, AssetError> {
-    let failed = |error: std::io::Error| AssetError::new(AssetErrorKind::Io(error.kind()), error);
-    let file = File::open(path).map_err(failed)?;
-    check_length(file.metadata().map_err(failed)?.len().try_into().unwrap_or(usize::MAX), bytes_max)?;
-    // A pipe has no length, so the read is bounded too. The parser refuses the extra byte.
+    let file = File::open(path).map_err(AssetError::from_io)?;
+    check_length(file.metadata().map_err(AssetError::from_io)?.len().try_into().unwrap_or(usize::MAX), bytes_max)?;
+    read_bounded(file, bytes_max).map_err(AssetError::from_io)
+}
+
+/// A pipe has no length, so the read is bounded too. The parser refuses the extra byte.
+fn read_bounded(file: File, bytes_max: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    file.take(bytes_max as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(bytes_max as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -36,31 +42,31 @@ pub(crate) fn check_length(length: usize, bytes_max: usize) -> Result<(), AssetE
     Ok(())
 }
 
-/// Decodes UTF-8, or UTF-16 of either byte order, and leaves anything else to `other`.
-/// The result has no byte order mark, and its lines end in `\n`.
-pub(crate) fn decode<'a>(bytes: &'a [u8], other: impl FnOnce(&'a [u8]) -> Cow<'a, str>) -> Cow<'a, str> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd_byte) = bytes.as_chunks();
-        let units = pairs.iter().copied().map(unit).chain(odd_byte.iter().map(|_| 0xfffd));
-        char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    // With no mark, UTF-16 shows in the zero byte of each ASCII letter.
-    let zeros = |offset| bytes.iter().take(1024).skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-    let is_wide = |offset| zeros(offset) > zeros(1 - offset) + bytes.len().min(1024) / 16;
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => String::from_utf8_lossy(bytes),
-        _ if is_wide(1) => utf16(u16::from_le_bytes),
-        _ if is_wide(0) => utf16(u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map_or_else(|_| other(bytes), Cow::Borrowed),
-    };
+/// A tileset or a template that a map names.
+pub(crate) fn read_named(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe would wait for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    read_bounded(File::open(path)?, FILE_BYTES_MAX)
+}
+
+/// UTF-8, or what a byte order mark says.
+pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, AssetError> {
+    tidy(encoding_rs::UTF_8.decode(bytes).0)
+}
+
+/// Its lines end in `\n`, and it has no marks at its ends.
+pub(crate) fn tidy(text: Cow<'_, str>) -> Result<Cow<'_, str>, AssetError> {
+    if text.contains('\0') {
+        return Err(AssetError::invalid("this is not text, or is UTF-16 with no byte order mark; save it as UTF-8"));
+    }
     if !text.starts_with('\u{feff}') && !text.contains(['\r', '\u{1a}']) {
-        return text;
+        return Ok(text);
     }
     // Ctrl-Z is the end-of-file mark of old Windows tools, and a CRLF file converted again has CR CR LF.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
+    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into())
 }
 
 /// The trimmed lines that are not blank, each with its number.

@@ -6,6 +6,7 @@ use std::path::Path;
 use move_nav::{GridError, HeightMap};
 use png::{BitDepth, Decoder, Transformations};
 
+use crate::raw_heights::height_of;
 use crate::{AssetError, FILE_BYTES_MAX, file};
 
 /// Reads a PNG file, as [`parse_heights`] does.
@@ -46,8 +47,7 @@ pub fn parse_heights(bytes: &[u8], black: i32, white: i32) -> Result<HeightMap, 
                     "pixel ({column}, {row}) is not grey; save the image as greyscale"
                 )));
             }
-            let (shade, full) = (i64::from(u16::from_be_bytes(shade(0))), i64::from(u16::MAX));
-            Ok((i64::from(black) * (full - shade) + i64::from(white) * shade + full / 2).div_euclid(full) as i32)
+            Ok(height_of(u16::from_be_bytes(shade(0)), black, white))
         });
     HeightMap::new(columns, rows, samples.collect::<Result<Vec<_>, _>>()?).map_err(AssetError::from_grid)
 }

@@ -40,7 +40,7 @@ pub fn read_problems(path: impl AsRef<Path>) -> Result<Vec<Result<Problem, Asset
 /// If the file starts with neither `version 1` nor a problem, or is past [`FILE_BYTES_MAX`] or [`PROBLEMS_MAX`].
 pub fn parse_problems(bytes: &[u8]) -> Result<Vec<Result<Problem, AssetError>>, AssetError> {
     file::check_length(bytes.len(), FILE_BYTES_MAX)?;
-    let text = file::decode(bytes, String::from_utf8_lossy);
+    let text = file::text(bytes)?;
     let mut lines = file::filled_lines(&text).peekable();
     let &(number, first) = lines.peek().ok_or_else(|| AssetError::invalid("the file is empty"))?;
     if matches!(first.to_ascii_lowercase().strip_prefix("version").map(str::trim), Some("1" | "1.0")) {

@@ -2,7 +2,7 @@
 
 use move_assets::{
     AssetError, AssetErrorKind, Headers, MapSettings, MeshSettings, format_map, is_mesh, parse_heights, parse_map,
-    parse_mesh, parse_problems, parse_speed_table,
+    RawSettings, parse_level, parse_map_with, parse_raw_heights, parse_mesh, parse_problems, parse_speed_table,
 };
 use move_core::{Attributes, Breakdown, Gait, Passage, Point, Terrain, Trip};
 use move_nav::{Cell, Grid, Heights, NavMesh};
@@ -14,11 +14,46 @@ const CELLS_MAX: u32 = 4096;
 
 /// Checks that each reader gives an error or something sound: a map that reads back equal and has clear routes.
 pub fn assets(bytes: &[u8]) {
-    tally::expect(["map", "mesh", "heights", "problems", "speed_table", "limit", "invalid"]);
-    let mut options = MapSettings::default();
-    options.water_layer = bytes.windows(5).any(|word| word == b"water").then(|| "water".to_owned());
-    if let Some(grid) = counted("map", parse_map(bytes, &options)) {
+    const KINDS: [&str; 5] = ["map", "mesh", "heights", "problems", "speed_table"];
+    tally::expect(KINDS.into_iter().chain(["level", "raw_heights", "opened", "limit", "invalid"]));
+    // Any bytes of a fitting length are a RAW file, so those do not count.
+    let opened_count = || tally::counts().iter().filter(|(name, _)| KINDS.contains(name)).map(|(_, count)| count).sum::<u64>();
+    let before = opened_count();
+    try_readers(bytes);
+    if opened_count() > before {
+        tally::count("opened");
+    }
+}
+
+/// The settings follow from the words in the file.
+fn settings_for(bytes: &[u8]) -> MapSettings {
+    let if_named = |name: &str| bytes.windows(name.len()).any(|word| word == name.as_bytes()).then(|| name.to_owned());
+    let mut settings = MapSettings::default();
+    settings.water_layer = if_named("water");
+    settings.wall_property = if_named("solid");
+    settings.tile_shapes = settings.wall_property.is_some();
+    settings.cells_per_tile = 1 + bytes.len() as u32 % 3;
+    settings
+}
+
+fn named_file(path: &str) -> std::io::Result<Vec<u8>> {
+    match path.rsplit('.').next() {
+        Some("tsx") => Ok(b"<tileset tilewidth='8' tileheight='40' objectalignment='top'><tile id='0' type='a'/></tileset>".into()),
+        Some("tx") => Ok(b"<template><tileset firstgid='1' source='b.tsx'/><object gid='1' name='c'/></template>".into()),
+        _ => Err(std::io::ErrorKind::NotFound.into()),
+    }
+}
+
+fn try_readers(bytes: &[u8]) {
+    let options = settings_for(bytes);
+    if let Some(grid) = counted("map", parse_map_with(bytes, &options, named_file)) {
         check_map(&grid);
+        if let Some(level) = counted("level", parse_level(bytes, &options, named_file)) {
+            assert!(level.grid == grid && level.marks.iter().all(|mark| !mark.points.is_empty()));
+        }
+    }
+    if let Some(map) = counted("raw_heights", parse_raw_heights(bytes, -500, 900, RawSettings::default())) {
+        assert!(map.samples().iter().all(|height| (-500..=900).contains(height)));
     }
     if let Some(mesh) = counted("mesh", parse_mesh(bytes, &MeshSettings::default())) {
         assert!(is_mesh("", bytes));
@@ -54,7 +89,9 @@ fn check_map(grid: &Grid) {
     if grid.columns() * grid.rows() > CELLS_MAX {
         return;
     }
-    assert_eq!(parse_map(format_map(grid).as_bytes(), &MapSettings::default()).as_ref(), Ok(grid));
+    let read_back = parse_map(format_map(grid).as_bytes(), &MapSettings::default()).expect("it was just written");
+    let [x, _, z] = grid.origin().round();
+    assert_eq!(read_back.with_origin(x, z).as_ref(), Ok(grid));
     let [from, to] = [Cell::new(0, 0), Cell::new(grid.columns() - 1, grid.rows() - 1)].map(|cell| grid.centre(cell));
     let route = grid.route(from, to, Passage::Land);
     assert_eq!(route.is_ok(), grid.is_reachable(from, to, Passage::Land));

@@ -117,6 +117,17 @@ fn a_changed_mesh_file_is_refused_or_is_safe_to_use() {
 }
 
 #[test]
+fn an_edited_file_of_any_format_is_refused_or_is_safe_to_use_and_many_open() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/inputs/assets");
+    let seeds: Vec<_> = folder.read_dir().unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
+    for seed in &seeds {
+        (0..100).for_each(|number| move_trials::assets(&move_trials::edit_asset(seed, number)));
+    }
+    let opened = tally::counts().into_iter().find(|&(name, _)| name == "opened").unwrap().1;
+    assert!(opened > 20 * seeds.len() as u64, "{opened}");
+}
+
+#[test]
 fn every_saved_input_passes() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/inputs");
     for (name, trial) in TRIALS {

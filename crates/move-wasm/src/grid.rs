@@ -16,7 +16,7 @@ impl Grid {
     ///
     /// Throws if the text is not such a map, with the line.
     pub fn parse(text: &str, #[wasm_bindgen(js_name = cellSize)] cell_size: Option<f64>) -> Result<Grid, JsError> {
-        Self::sized(move_assets::parse_map(text.as_bytes(), &MapSettings::default())?, cell_size)
+        Self::sized(move_assets::parse_map_text(text, &MapSettings::default())?, cell_size)
     }
 
     /// Takes one byte for each cell, row by row: 0 is ground, 1 a wall and 2 water.

@@ -31,9 +31,11 @@ pub(crate) fn for_each_line(path: &Path, mut each: impl FnMut(u64, &[u8]) -> any
 }
 
 /// A whole file, which may also be a pipe or a device.
-pub(crate) fn read_bytes(path: &Path, mib_max: u64) -> anyhow::Result<Vec<u8>> {
+pub(crate) fn read_text(path: &Path, mib_max: u64) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take((mib_max << 20) + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= mib_max << 20, "it is over {mib_max} MiB");
-    Ok(bytes)
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!has_errors, "it is not UTF-8; save it as that");
+    Ok(text.into_owned())
 }

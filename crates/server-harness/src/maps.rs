@@ -6,8 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use move_assets::MapSettings;
-use move_nav::{AnyMap, Grid, Heights};
+use move_assets::{AssetError, MapSettings, RawSettings};
+use move_nav::{AnyMap, Grid, HeightMap, Heights};
 use toml::Value;
 
 use crate::mesh_flags::MeshFlags;
@@ -40,12 +40,24 @@ pub fn load(path: Option<&Path>) -> anyhow::Result<Grid> {
 /// The flags that name a Tiled map's layers, or say how to read a mesh, for `#[command(flatten)]`.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub(crate) struct LayerFlags {
-    /// The layer of a Tiled map on which any tile is a wall, in any letter case [default: collision].
+    /// The layer or group of a Tiled map whose tiles and objects are walls, in any letter case [default: collision].
     #[arg(long, value_name = "NAME")]
     collision_layer: Option<String>,
-    /// The layer of a Tiled map on which any tile is water.
+    /// The one whose tiles and objects are water.
     #[arg(long, value_name = "NAME")]
     water_layer: Option<String>,
+    /// The collision shapes of a Tiled map's tiles are walls, on every layer.
+    #[arg(long)]
+    tile_shapes: bool,
+    /// A tile for which this property is true is a wall, on every layer.
+    #[arg(long, value_name = "NAME")]
+    wall_property: Option<String>,
+    /// Likewise for water.
+    #[arg(long, value_name = "NAME")]
+    water_property: Option<String>,
+    /// How many cells lie along the side of a Tiled map's tile [default: 1].
+    #[arg(long, value_name = "N")]
+    cells_per_tile: Option<u32>,
     #[command(flatten)]
     mesh: MeshFlags,
 }
@@ -58,12 +70,21 @@ pub(crate) struct MapFlags {
     /// The side of a cell in world units [default: 100].
     #[arg(long, value_name = "UNITS")]
     cell_size: Option<u32>,
-    /// A grey PNG image that gives the height of the ground. Without one, the ground is at y = 0.
+    /// A grey PNG image, or a 16-bit .raw or .r16 file, that gives the height of the ground. Without one, the ground is at y = 0.
     #[arg(long, value_name = "FILE", requires = "white_height")]
     heights: Option<PathBuf>,
     /// The height of white in that image, in world units. Black is 0.
     #[arg(long, value_name = "UNITS", requires = "heights", allow_negative_numbers = true)]
     white_height: Option<i32>,
+    /// The samples in a row of a RAW height map that is not square.
+    #[arg(long, value_name = "N", requires = "heights")]
+    heights_columns: Option<u32>,
+    /// The byte order of a RAW height map. Unity calls them Windows and Mac [default: little].
+    #[arg(long, value_name = "ORDER", requires = "heights", value_parser = ["little", "big"])]
+    heights_byte_order: Option<String>,
+    /// The first row of a RAW height map is at the greatest z.
+    #[arg(long, requires = "heights")]
+    heights_flipped: bool,
 }
 
 /// The `[map]` table of a settings file. Its keys are the flags, with `_` for `-`.
@@ -88,14 +109,21 @@ impl MapFlags {
         let flags = [
             ("--collision-layer", self.layers.collision_layer.as_ref().map(OsString::from)),
             ("--water-layer", self.layers.water_layer.as_ref().map(OsString::from)),
+            ("--wall-property", self.layers.wall_property.as_ref().map(OsString::from)),
+            ("--water-property", self.layers.water_property.as_ref().map(OsString::from)),
+            ("--cells-per-tile", self.layers.cells_per_tile.map(|count| count.to_string().into())),
             ("--cell-size", self.cell_size.map(|size| size.to_string().into())),
             ("--heights", self.heights.as_ref().map(OsString::from)),
             ("--white-height", self.white_height.map(|height| height.to_string().into())),
+            ("--heights-columns", self.heights_columns.map(|count| count.to_string().into())),
+            ("--heights-byte-order", self.heights_byte_order.as_ref().map(OsString::from)),
         ];
+        let switches = [("--tile-shapes", self.layers.tile_shapes), ("--heights-flipped", self.heights_flipped)];
         flags
             .into_iter()
             .filter_map(|(flag, value)| Some([flag.into(), value?]))
             .flatten()
+            .chain(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.into()))
             .chain(self.layers.mesh.arguments())
             .collect()
     }
@@ -160,18 +188,43 @@ impl MapFlags {
         if let Some(flag) = self.layers.mesh.arguments().first() {
             anyhow::bail!("{} is for navigation meshes, and this map is a grid", flag.display());
         }
-        let mut options = MapSettings::default();
-        options.collision_layer = self.layers.collision_layer.clone().unwrap_or(options.collision_layer);
-        options.water_layer = self.layers.water_layer.clone();
+        let options = self.settings();
         let grid = match path {
             Some(path) => move_assets::read_map(path, &options)?,
             None => move_assets::parse_map(TOWN, &options)?,
         };
         let heights = match (&self.heights, self.white_height) {
-            (Some(path), Some(white)) => Heights::Map(move_assets::read_heights(path, 0, white)?),
+            (Some(path), Some(white)) => Heights::Map(self.read_heights(path, white)?),
             _ => Heights::Level,
         };
-        Ok(grid.with_cell_size(self.cell_size.unwrap_or(Grid::CELL_SIZE_DEFAULT))?.with_heights(heights))
+        Ok(grid.with_heights(heights))
+    }
+
+    pub(crate) fn settings(&self) -> MapSettings {
+        let mut settings = MapSettings::default();
+        let layers = self.layers.clone();
+        settings.collision_layer = layers.collision_layer.unwrap_or(settings.collision_layer);
+        settings.water_layer = layers.water_layer;
+        settings.tile_shapes = layers.tile_shapes;
+        settings.wall_property = layers.wall_property;
+        settings.water_property = layers.water_property;
+        settings.cells_per_tile = layers.cells_per_tile.unwrap_or(settings.cells_per_tile);
+        settings.cell_size = self.cell_size.unwrap_or(settings.cell_size);
+        settings
+    }
+
+    /// A RAW file has no header, so only its name or a flag says that it is one.
+    fn read_heights(&self, path: &Path, white: i32) -> Result<HeightMap, AssetError> {
+        let mut raw = RawSettings::default();
+        raw.columns = self.heights_columns;
+        raw.is_big_endian = self.heights_byte_order.as_ref().map(|order| order == "big");
+        raw.is_flipped = self.heights_flipped;
+        let is_named_raw = path.extension().is_some_and(|it| ["raw", "r16"].iter().any(|raw| it.eq_ignore_ascii_case(raw)));
+        if is_named_raw || raw != RawSettings::default() {
+            move_assets::read_raw_heights(path, 0, white, raw)
+        } else {
+            move_assets::read_heights(path, 0, white)
+        }
     }
 }
 
@@ -183,7 +236,9 @@ mod tests {
     #[test]
     fn map_flags_are_passed_on_as_they_were_given() {
         use clap::{Args, FromArgMatches};
-        let given = "--collision-layer a --water-layer b --cell-size 50 --heights c.png --white-height -9";
+        let given = "--collision-layer a --water-layer b --wall-property c --water-property d --cells-per-tile 2 \
+                     --cell-size 50 --heights e.raw --white-height -9 --heights-columns 3 --heights-byte-order big \
+                     --tile-shapes --heights-flipped";
         let command = super::MapFlags::augment_args(clap::Command::new("soak").no_binary_name(true));
         let flags = super::MapFlags::from_arg_matches(&command.get_matches_from(given.split(' '))).unwrap();
         assert_eq!(flags.arguments(), given.split(' ').collect::<Vec<_>>());

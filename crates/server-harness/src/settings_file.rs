@@ -22,7 +22,7 @@ pub(crate) struct SettingsFile {
 impl SettingsFile {
     /// Its paths count from its own folder.
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
-        let read = || anyhow::Ok(toml::from_str(&String::from_utf8(input::read_bytes(path, FILE_MIB_MAX)?)?)?);
+        let read = || anyhow::Ok(toml::from_str(&input::read_text(path, FILE_MIB_MAX)?)?);
         let mut file: Self = read().with_context(|| format!("cannot read the settings in {}", path.display()))?;
         let Self { server, game, map, dungeon_map } = &mut file;
         let maps = [&mut game.map, &mut game.dungeon].into_iter().flatten();

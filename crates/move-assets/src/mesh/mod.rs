@@ -36,7 +36,7 @@ fn format_of(bytes: &[u8]) -> Option<Format> {
         }
         b"DNAV" | b"VAND" => Format::Refused("this is one bare Detour tile; save the mesh as a set of tiles (MSET)"),
         b"RSRC" | b"RSCC" | b"[gd_" => Format::Refused("this is a Godot resource; export its navigation mesh as OBJ"),
-        _ if obj::is_obj(&file::decode(bytes, String::from_utf8_lossy)) => Format::Obj,
+        _ if obj::is_obj(&file::text(bytes).ok()?) => Format::Obj,
         _ => return None,
     })
 }
@@ -83,7 +83,7 @@ pub fn parse_mesh(bytes: &[u8], settings: &MeshSettings) -> Result<NavMesh, Asse
     let mut mesh = match format_of(bytes) {
         Some(Format::Compact) => NavMesh::from_bytes(bytes).map_err(AssetError::from_mesh),
         Some(Format::Detour) => detour::parse(bytes, settings.excluded_flags)?.build(settings),
-        Some(Format::Obj) => obj::parse(&file::decode(bytes, String::from_utf8_lossy))?.build(settings),
+        Some(Format::Obj) => obj::parse(&file::text(bytes)?)?.build(settings),
         Some(Format::Refused(advice)) => Err(AssetError::invalid(advice)),
         None if bytes.is_empty() => Err(AssetError::invalid("the file is empty")),
         None => Err(AssetError::invalid("this is not a navigation mesh in Detour's MSET, OBJ or the compact form")),

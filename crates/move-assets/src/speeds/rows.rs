@@ -6,8 +6,9 @@
 use crate::AssetError;
 
 /// As in Excel.
-const COLUMNS_MAX: usize = 16_384;
+pub(super) const COLUMNS_MAX: usize = 16_384;
 
+#[derive(Clone)]
 pub(super) struct Row {
     /// From 1, counting blank rows.
     pub(super) number: usize,
@@ -16,6 +17,7 @@ pub(super) struct Row {
 }
 
 /// Ends after its first error.
+#[derive(Clone)]
 pub(super) struct Rows<'a> {
     rest: &'a str,
     separator: char,
@@ -76,6 +78,6 @@ impl Iterator for Rows<'_> {
 }
 
 /// Spaces, and the invisible marks that come with pasted text.
-fn is_padding(letter: char) -> bool {
+pub(super) fn is_padding(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }

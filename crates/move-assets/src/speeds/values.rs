@@ -2,7 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use move_core::{Attitude, SpeedType, State};
+
 use crate::error::quoted;
+
+/// What stands for a workbook's formula whose result is not in the file.
+pub(super) const UNCALCULATED: &str = "a formula with no saved result";
 
 /// The ASCII form of a full-width letter, as Chinese and Japanese keyboards type it.
 pub(super) fn half_width(letter: char) -> char {
@@ -12,24 +17,93 @@ pub(super) fn half_width(letter: char) -> char {
     }
 }
 
-/// One of `all`, by its name in any letter case or by its wire number.
-pub(super) fn choice<T: Copy>(
-    text: &str,
-    all: &[T],
-    name: fn(T) -> &'static str,
-    number: fn(T) -> i32,
-) -> Result<T, String> {
+/// A part of a gait.
+pub(super) trait Choice: Copy + 'static {
+    /// Each with its names in Chinese.
+    const ALL: &[(Self, &[&str])];
+
+    fn name_and_number(self) -> (&'static str, i32);
+}
+
+impl Choice for Attitude {
+    const ALL: &[(Self, &[&str])] =
+        &[(Self::Stand, &["站立"]), (Self::Swim, &["游泳"]), (Self::Ride, &["骑马", "骑乘"]), (Self::Vehicle, &["载具"])];
+
+    fn name_and_number(self) -> (&'static str, i32) {
+        (self.name(), self.number())
+    }
+}
+
+impl Choice for State {
+    const ALL: &[(Self, &[&str])] = &[
+        (Self::Stop, &["静止"]),
+        (Self::Walk, &["走", "行走"]),
+        (Self::Run, &["跑", "跑步"]),
+        (Self::Gallop, &["疾跑"]),
+        (Self::Sprint, &["冲刺"]),
+    ];
+
+    fn name_and_number(self) -> (&'static str, i32) {
+        (self.name(), self.number())
+    }
+}
+
+impl Choice for SpeedType {
+    const ALL: &[(Self, &[&str])] = &[(Self::General, &["通用"]), (Self::Combat, &["战斗"])];
+
+    fn name_and_number(self) -> (&'static str, i32) {
+        (self.name(), self.number())
+    }
+}
+
+/// By its name in English or Chinese, or by its wire number.
+pub(super) fn choice<T: Choice>(text: &str) -> Result<T, String> {
     let plain: String = text.chars().map(half_width).collect();
-    let given = whole_number(text, ',', 0..=i64::MAX).ok();
-    let is_given = |&value: &T| plain.eq_ignore_ascii_case(name(value)) || given == Some(number(value).into());
-    all.iter().copied().find(is_given).ok_or_else(|| {
-        let choices: Vec<_> = all.iter().map(|&value| format!("{} ({})", name(value), number(value))).collect();
+    let given = whole_number(text, None, 0..=i64::MAX).ok();
+    let is_given = |(value, translations): &&(T, &[&str])| {
+        let (name, number) = value.name_and_number();
+        plain.eq_ignore_ascii_case(name) || translations.contains(&text) || given == Some(number.into())
+    };
+    T::ALL.iter().find(is_given).map(|&(value, _)| value).ok_or_else(|| {
+        let choices = T::ALL.iter().map(|(value, _)| value.name_and_number());
+        let choices: Vec<_> = choices.map(|(name, number)| format!("{name} ({number})")).collect();
         format!("{} is not one of {}; a blank matches all", quoted(text), choices.join(", "))
     })
 }
 
+/// Accounting formats show a zero so, and people a blank.
+pub(super) fn is_dash(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| plain_letter(letter) == '-')
+}
+
+/// Whether it is a number, a mistyped one or a failed formula, and so is no type or unit such as `int32` or `1/10000`.
+pub(super) fn is_like_number(text: &str) -> bool {
+    let plain: String = text.chars().map(plain_letter).collect();
+    let bare = plain.trim_start_matches(['-', '+', '(', '\'', '=', '"', '.', ' ']);
+    (bare.starts_with(|letter: char| letter.is_ascii_digit()) && !bare.contains('/')) || bare.starts_with('#') || text == UNCALCULATED
+}
+
+pub(super) fn is_percent_unit(text: &str) -> bool {
+    let plain: String = text.chars().map(half_width).collect();
+    plain.trim_matches(['(', ')', '[', ']']) == "%"
+}
+
+/// The share of 10,000 that a percentage is. `None` if it has no percent sign.
+pub(super) fn percentage(text: &str) -> Option<Result<i32, String>> {
+    let plain: String = text.chars().map(plain_letter).filter(|&letter| letter != ' ').collect();
+    let in_brackets = plain.strip_prefix('(').and_then(|inside| inside.strip_suffix(')'));
+    let number = in_brackets.map_or(plain.clone(), |inside| format!("-{inside}"));
+    let number = number.trim_start_matches('\'').strip_suffix('%')?;
+    let (whole, fraction) = number.split_once(['.', ',']).unwrap_or((number, ""));
+    // `1,500%` may have a mark for thousands.
+    let fraction = if is_one_group(number.trim_start_matches(['-', '+'])) { fraction } else { fraction.trim_end_matches('0') };
+    let is_exact = fraction.len() <= 2 && number.contains(|letter: char| letter.is_ascii_digit());
+    let share = format!("{whole}{fraction:0<2}").parse().ok().filter(|_| is_exact);
+    Some(share.ok_or_else(|| format!("{} is not a percentage with at most two decimals", quoted(text))))
+}
+
 /// A whole number, perhaps with a sign, groups of thousands, an exponent, or a fraction of zeros.
-pub(super) fn whole_number(text: &str, separator: char, range: RangeInclusive<i64>) -> Result<i64, String> {
+pub(super) fn whole_number(text: &str, separator: Option<char>, range: RangeInclusive<i64>) -> Result<i64, String> {
     let plain: String = text.chars().map(plain_letter).collect();
     // Spreadsheets keep a cell as text with `'5` or `="5"`.
     let plain = plain.strip_prefix("=\"").and_then(|inside| inside.strip_suffix('"')).unwrap_or(&plain);
@@ -45,7 +119,7 @@ pub(super) fn whole_number(text: &str, separator: char, range: RangeInclusive<i6
         (None, None) => scientific(unsigned).ok_or_else(|| format!("{} is not a whole number", quoted(text)))?,
         (Some(with_point), Some(with_comma)) if with_point == with_comma => with_point,
         // Spreadsheets that write a decimal comma separate their cells with something else.
-        (Some(digits), _) if separator == ',' && unsigned.contains(',') => digits,
+        (Some(digits), _) if separator == Some(',') && unsigned.contains(',') => digits,
         (Some(digits), None) | (None, Some(digits)) if !is_one_group(unsigned) => digits,
         _ => {
             return Err(format!("{} may have a fraction or a mark for thousands; write only its digits", quoted(text)));

@@ -6,10 +6,15 @@ mod detour_writer;
 mod heights;
 mod moving_ai;
 mod obj;
+mod raw_heights;
+#[cfg(feature = "tiled")]
+mod shapes;
 #[cfg(feature = "speeds")]
 mod speeds;
 #[cfg(feature = "tiled")]
 mod tmx;
+#[cfg(feature = "speeds")]
+mod workbooks;
 
 use std::fmt::Debug;
 
@@ -20,11 +25,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let mut forms = vec![marked.clone().into_bytes(), text.replace('\n', "\r").into(), text.trim_end().into()];
     forms.push(format!("\n{}\n\n\u{1a}", text.replace('\n', " \n")).into());
-    for text in [text, &marked] {
-        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-            forms.push(text.encode_utf16().flat_map(unit).collect());
-        }
-    }
+    forms.extend([u16::to_le_bytes, u16::to_be_bytes].map(|unit| marked.encode_utf16().flat_map(unit).collect()));
     forms
 }
 

@@ -28,7 +28,7 @@ fn faults_name_their_place() {
         ("octile", "hex", "line 1: the type is \"hex\""),
         ("map\n", "", "line 4: expected `type octile`"),
         (YARD, " \n", "the file is empty"),
-        (YARD, "{}", "this is JSON"),
+        ("type", "t\0y\0p\0e\0", "this is not text, or is UTF-16 with no byte order mark"),
     ] {
         assert_refused(parse_map(YARD.replace(old, new).as_bytes(), &MapSettings::default()), message);
     }

@@ -35,6 +35,11 @@ fn a_table_reads_the_same_however_it_is_saved() {
         format!("{HEADER}\n{}", RULES.replace('\n', ",\n")),
         clean.replace("ride,gallop,combat", "2,3.0,１").replace("800", "-800"),
         clean.replace("0,\n", "0\n"),
+        clean.replace("ride,gallop,combat", "骑马,疾跑,战斗").replace(",2,3,-5000", ",0.02%,3,−50 ％"),
+        format!("编号,姿态,状态,速度类型,A,B,C,D,E,锁定,加速度,减速度,备注\n{RULES}"),
+        format!("{HEADER},状态\n{}", RULES.replace(",,", ",-,").replace(",,", ",—,")),
+        format!("编号,姿态,状态\nint,string\n{HEADER}\nint32,string\nc,c,c,c,c\n,,,,cm/s,万分比,,1/10000\n{RULES}"),
+        format!("##var,{HEADER}\n##type,int\n##,编号,姿态\n##,10,,,,9\n,{}##,10,,,,9", RULES.replacen('\n', "\n,", 1)),
     ] {
         for bytes in saved_forms(&text) {
             assert_eq!(parse(bytes), Ok(expected()), "{text}");
@@ -44,20 +49,35 @@ fn a_table_reads_the_same_however_it_is_saved() {
 
 #[test]
 fn chinese_headers_are_read_through_a_mapping() {
-    let text = format!("速度表\n{},备注\n{RULES}", HEADER.replace("id,attitude", "编号,姿态"));
-    let headers = Headers::default().with("编号", Column::Id).with("姿态", "Attitude".parse().unwrap());
+    let text = format!("速度表\n{},备注\n{RULES}", HEADER.replace("id,attitude", "主键,体态"));
+    let headers = Headers::default().with("主键", Column::Id).with("体态", "Attitude".parse().unwrap());
     for bytes in saved_forms(&text).into_iter().chain([encoding_rs::GB18030.encode(&text).0.into()]) {
         assert_eq!(parse_speed_table(&bytes, &headers), Ok(expected()));
     }
     assert_refused(
         parse(&text),
-        "row 2, column 1 (\"编号\"): this header is unknown, and the table has no id, attitude",
+        "row 2, column 1 (\"主键\"): this header is unknown, and the table has no id, attitude",
     );
 }
 
 #[test]
 fn a_comment_in_another_encoding_swallows_no_cell() {
     assert_eq!(parse(b"note,id,D\ncaf\xe9,20,-5000\n").unwrap().rows(20).unwrap(), [Modifier::percent(-50)]);
+    let notes = [(encoding_rs::WINDOWS_1252, ["gelé", "é", "50 €"]), (encoding_rs::GB18030, ["冰冻", "東方", "一億減速"])];
+    for (encoding, notes) in notes {
+        for note in notes {
+            let table = parse(encoding.encode(&format!("id|note|D|A\n20|{note}|-5000|\n")).0);
+            assert_eq!(table.unwrap().rows(20).unwrap(), [Modifier::percent(-50)], "{note}");
+        }
+    }
+    // In Windows-1252 these bytes are a dash and a bar.
+    assert_refused(parse(encoding_rs::GB18030.encode("id|note|D|A\n20|東|-5000|\n").0), "row 2: the row is not as wide");
+}
+
+#[test]
+fn one_chinese_letter_in_gb18030_is_enough() {
+    let table = parse(encoding_rs::GB18030.encode("id,state,D\n20,跑,-5000").0).unwrap();
+    assert_eq!(table.rows(20).unwrap(), [Modifier::percent(-50).only(State::Run)]);
 }
 
 #[test]
@@ -76,6 +96,8 @@ fn numbers_are_read_as_spreadsheets_format_them_unless_ambiguous() {
         "-5,000.00",
         "'-5000",
         "-5E+03",
+        "-50%",
+        "(50,0 %)",
     ] {
         assert_eq!(d(';', text), Ok(-5000), "{text}");
     }
@@ -86,8 +108,9 @@ fn numbers_are_read_as_spreadsheets_format_them_unless_ambiguous() {
         (';', "0.500", "is not a whole number"),
         (';', "1,5", "is not a whole number"),
         (';', "1.25E+01", "is not a whole number"),
-        (';', "50%", "is not a whole number"),
-        (';', "-", "is not a whole number"),
+        (';', "0.125%", "is not a percentage"),
+        (';', "1,500%", "is not a percentage"),
+        (';', "-%", "is not a percentage"),
         (';', "2147483648", "is out of range"),
     ] {
         assert_refused(d(separator, text), &format!("row 2, column 2 (\"D\"): \"{text}\" {cause}"));
@@ -100,6 +123,10 @@ fn faults_name_their_row_and_column() {
         ("Title\n\nid,state\n\n1,fly", "row 5, column 2 (\"state\"): \"fly\" is not one of stop (0), walk (1)"),
         ("id,A,note\n1,1,\"two\nlines\"\n,5", "row 3, column 1 (\"id\"): the row has values but no id"),
         ("id,A\n#REF!,5", "row 2, column 1 (\"id\"): \"#REF!\" is not a whole number"),
+        ("id,A\n1,50%", "row 2, column 2 (\"A\"): \"50%\" is not a whole number"),
+        ("id,D\nint,%\n1,-20", "row 3, column 2 (\"D\"): \"-20\" is under the unit %"),
+        ("id,state\nslow,run", "row 2, column 1 (\"id\"): \"slow\" is not a whole number"),
+        ("id,A\n1,1\nint,int", "row 3, column 1 (\"id\"): \"int\" is not a whole number"),
         ("id,acc\n1,-5", "row 2, column 2 (\"acc\"): \"-5\" is out of range"),
         ("id,A,a\n", "row 1, column 3 (\"a\"): column 2 is already the A column"),
         ("id,A,atitude\n", "row 1, column 3 (\"atitude\"): this header is unknown"),

@@ -73,7 +73,7 @@ fn every_encoding_gives_the_same_cells() {
         assert_eq!(finite(encoding, &[1, 0, 0, 0, 0xa000_0007, 9999]).unwrap(), "@.. .@@", "{encoding}");
         assert_eq!(infinite(encoding, 3, [0, 0, 5, 0]).unwrap(), ".... ...@");
         assert_eq!(infinite(encoding, -1, [0, 5, 0, 0]).unwrap(), "@.. ...");
-        assert_refused(infinite(encoding, -1, [5, 0, 0, 0]), "line 1: layer \"COLLISION\" has a tile at (-1, 0)");
+        assert_eq!(infinite(encoding, -1, [5, 0, 0, 0]).unwrap(), "@... ....");
         assert_refused(finite(encoding, &[1; 5]), "line 1: layer \"COLLISION\" has 5 tiles, but 3 x 2 needs 6");
     }
 }
@@ -96,7 +96,7 @@ fn sizes_past_the_limits_are_refused() {
 #[test]
 fn faults_name_their_place() {
     for (old, new, message) in [
-        ("Collision", "Walls", "the map has no tile layer named \"collision\"; it has \"Pond\", \"Walls\""),
+        ("Collision", "Walls", "the map has no layer named \"collision\"; it has \"Pond\", \"Logic\", \"Walls\""),
         ("402", "x", "line 13: layer \"Collision\" has \"x\" at (4, 2), which is not a tile id"),
         ("402", "4,0", "line 13: layer \"Collision\" has 16 tiles"),
         ("\"csv\"", "\"base64\"", "line 13: layer \"Collision\" is not valid base64"),
@@ -106,7 +106,7 @@ fn faults_name_their_place() {
         ("infinite=\"0\"", "infinite=\"1\"", "line 13: the map is infinite"),
         ("</group>", "</grope>", "line 19: malformed XML"),
         ("</map>\n", "", "line 22: the file ends before </map>"),
-        ("<map", "<tileset", "line 2: this is not a Tiled map"),
+        ("map", "tileset", "line 2: this is not a Tiled map"),
     ] {
         assert_refused(drawn(YARD.replace(old, new), &MapSettings::default()), message);
     }

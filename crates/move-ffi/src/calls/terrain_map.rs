@@ -23,7 +23,10 @@ pub(crate) fn with<R>(handle: Handle, act: impl FnOnce(&AnyMap) -> Outcome<R>) -
 
 fn place(grid: Grid, settings: Option<api::GridSettings>) -> Outcome<Handle> {
     let settings = settings.unwrap_or_default();
-    let grid = grid.with_cell_size(settings.cell_size())?.with_origin(settings.origin_x(), settings.origin_z())?;
+    // A map with negative tiles has an origin of its own.
+    let [x, _, z] = grid.origin().round();
+    let grid = grid.with_cell_size(settings.cell_size())?;
+    let grid = grid.with_origin(x.saturating_add(settings.origin_x()), z.saturating_add(settings.origin_z()))?;
     let grid = grid.with_search_limit(settings.search_limit());
     let heights: Option<Heights> = field("heights", settings.heights)?;
     let grid = grid.with_heights(heights.unwrap_or_default()).with_slope_limit(settings.slope_limit);
@@ -51,8 +54,20 @@ pub(crate) fn from_grid_file(
     file: Vec<u8>,
     settings: Option<api::GridSettings>,
     map: Option<MapSettings>,
+    named_files: Vec<api::NamedFile>,
 ) -> Outcome<Handle> {
-    place(move_assets::parse_map(&file, &map.unwrap_or_default())?, settings)
+    place(move_assets::parse_map_with(&file, &sized(map, settings.as_ref()), opener(&named_files))?, settings)
+}
+
+pub(super) fn sized(map: Option<MapSettings>, grid: Option<&api::GridSettings>) -> MapSettings {
+    let mut map = map.unwrap_or_default();
+    map.cell_size = grid.map_or(map.cell_size, api::GridSettings::cell_size);
+    map
+}
+
+pub(super) fn opener(files: &[api::NamedFile]) -> impl Fn(&str) -> std::io::Result<Vec<u8>> {
+    let by_path: std::collections::BTreeMap<_, _> = files.iter().map(|it| (it.path.as_str(), &it.file)).collect();
+    move |path| by_path.get(path).map(|&file| file.clone()).ok_or(std::io::ErrorKind::NotFound.into())
 }
 
 pub(crate) fn from_mesh_file(file: Vec<u8>, settings: Option<api::MeshSettings>) -> Outcome<Handle> {
@@ -66,7 +81,7 @@ pub(crate) fn from_mesh_file(file: Vec<u8>, settings: Option<api::MeshSettings>)
 }
 
 pub(crate) fn from_bytes(file: Vec<u8>) -> Outcome<Handle> {
-    if move_assets::is_mesh("", &file) { from_mesh_file(file, None) } else { from_grid_file(file, None, None) }
+    if move_assets::is_mesh("", &file) { from_mesh_file(file, None) } else { from_grid_file(file, None, None, Vec::new()) }
 }
 
 pub(crate) fn bounds(map: &AnyMap) -> Outcome<[Point; 2]> {

@@ -6,6 +6,9 @@ use move_core::{Attributes, Follow, Grants, GroundChange, Modifier, Move, Point,
 use move_nav::NavMesh;
 use move_scene::Unit;
 
+use super::terrain_map::{opener, sized};
+use crate::api;
+use crate::convert::IntoApi;
 use crate::failure::{Outcome, SurefootStatus};
 
 pub(crate) fn attributes_from_speed(speed: i32) -> Outcome<Attributes> {
@@ -20,6 +23,20 @@ pub(crate) fn rules_preset(name: String) -> Outcome<Rules> {
     Rules::preset(&name).ok_or_else(|| {
         SurefootStatus::BadArgument.because(format!("the presets are {}, and not {name:?}", Rules::PRESETS.join(", ")))
     })
+}
+
+pub(crate) fn level_read(
+    file: Vec<u8>,
+    grid: Option<api::GridSettings>,
+    map: Option<move_assets::MapSettings>,
+    named_files: Vec<api::NamedFile>,
+) -> Outcome<api::Level> {
+    let mut marks = move_assets::parse_level(&file, &sized(map, grid.as_ref()), opener(&named_files))?.marks;
+    let origin = grid.map_or(Point::ZERO, |grid| Point::new(grid.origin_x(), 0, grid.origin_z()));
+    for point in marks.iter_mut().flat_map(|mark| mark.points.iter_mut().chain([&mut mark.centre])) {
+        *point = *point + origin;
+    }
+    Ok(api::Level { marks: marks.into_api() })
 }
 
 pub(crate) fn grants_athlete() -> Outcome<Grants> {

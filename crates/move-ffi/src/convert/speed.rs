@@ -73,7 +73,8 @@ mod headers {
 
     impl FromApi<api::Headers> for Headers {
         fn from_api(headers: api::Headers) -> Outcome<Self> {
-            headers.list.into_iter().try_fold(Self::default(), |headers, header| {
+            let start = headers.sheet.map_or_else(Self::default, |sheet| Self::default().on_sheet(&sheet));
+            headers.list.into_iter().try_fold(start, |headers, header| {
                 Ok(match field("column", header.column)? {
                     Some(column) => headers.with(&header.text, column),
                     None => headers.ignoring(&header.text),

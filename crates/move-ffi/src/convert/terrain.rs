@@ -1,4 +1,4 @@
-use move_assets::{MapSettings, MeshSettings};
+use move_assets::{MapSettings, Mark, MarkKind, MeshSettings, RawSettings};
 use move_core::{GroundChange, Link, LinkKind, Passage, Point, Step, Trip};
 use move_nav::{Area, HeightMap, Heights, Surface};
 
@@ -10,7 +10,14 @@ enumeration!(Passage: Land, Water, LandAndWater);
 enumeration!(Surface: Wall, Ground, Water);
 enumeration!(LinkKind: Jump, Teleport);
 
-record!(MapSettings: MapSettings = MapSettings::default(); water_layer; defaults collision_layer);
+enumeration!(MarkKind: Point, Line, Area);
+
+record!(
+    MapSettings: MapSettings = MapSettings::default();
+    water_layer, wall_property, water_property;
+    defaults collision_layer, cells_per_tile, tile_shapes
+);
+record!(RawSettings: RawSettings = RawSettings::default(); columns, is_big_endian; defaults is_flipped);
 record!(GroundChange: GroundChange = GroundChange { part: 0, state: 0 }; part, state);
 record!(
     Trip: Trip = Trip::new(Point::ZERO, Point::ZERO, Passage::Land);
@@ -18,7 +25,21 @@ record!(
     defaults passage, radius, goes_near, takes_links
 );
 answer!(Link: Link; id, from, to, kind);
-same!(api::GridSettings, api::MeshSettings);
+same!(api::GridSettings, api::Level, api::MeshSettings, api::NamedFile);
+
+impl IntoApi<api::Mark> for Mark {
+    fn into_api(self) -> api::Mark {
+        api::Mark {
+            name: self.name,
+            class_name: self.class,
+            layer: self.layer,
+            kind: self.kind.into_api(),
+            points: self.points.into_api(),
+            centre: self.centre.into_api(),
+            properties: self.properties.into_iter().map(|(name, text)| api::MarkProperty { name, text }).collect(),
+        }
+    }
+}
 
 impl FromApi<api::Heights> for Heights {
     fn from_api(heights: api::Heights) -> Outcome<Self> {
@@ -27,6 +48,9 @@ impl FromApi<api::Heights> for Heights {
             Kind::Level(_) => Self::Level,
             Kind::Unknown(_) => Self::Unknown,
             Kind::Map(map) => Self::Map(HeightMap::new(map.columns, map.rows, map.samples)?),
+            Kind::Image(api::heights::Image { file, black, white, raw: Some(raw) }) => {
+                Self::Map(move_assets::parse_raw_heights(&file, black, white, field("raw", raw)?)?)
+            }
             #[cfg(feature = "files")]
             Kind::Image(image) => Self::Map(move_assets::parse_heights(&image.file, image.black, image.white)?),
             #[cfg(not(feature = "files"))]

@@ -767,6 +767,8 @@ pub struct Header {
 pub struct Headers {
     #[prost(message, repeated, tag = "1")]
     pub list: ::prost::alloc::vec::Vec<Header>,
+    #[prost(string, optional, tag = "2")]
+    pub sheet: ::core::option::Option<::prost::alloc::string::String>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct SpeedRow {
@@ -1505,6 +1507,59 @@ pub struct MapSettings {
     pub collision_layer: ::core::option::Option<::prost::alloc::string::String>,
     #[prost(string, optional, tag = "2")]
     pub water_layer: ::core::option::Option<::prost::alloc::string::String>,
+    #[prost(uint32, optional, tag = "3", default = "1")]
+    pub cells_per_tile: ::core::option::Option<u32>,
+    #[prost(bool, optional, tag = "4", default = "false")]
+    pub tile_shapes: ::core::option::Option<bool>,
+    #[prost(string, optional, tag = "5")]
+    pub wall_property: ::core::option::Option<::prost::alloc::string::String>,
+    #[prost(string, optional, tag = "6")]
+    pub water_property: ::core::option::Option<::prost::alloc::string::String>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct NamedFile {
+    #[prost(string, required, tag = "1")]
+    pub path: ::prost::alloc::string::String,
+    #[prost(bytes = "vec", required, tag = "2")]
+    pub file: ::prost::alloc::vec::Vec<u8>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct MarkProperty {
+    #[prost(string, required, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    #[prost(string, required, tag = "2")]
+    pub text: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Mark {
+    #[prost(string, required, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    #[prost(string, required, tag = "2")]
+    pub class_name: ::prost::alloc::string::String,
+    #[prost(string, required, tag = "3")]
+    pub layer: ::prost::alloc::string::String,
+    #[prost(enumeration = "MarkKind", required, tag = "4")]
+    pub kind: i32,
+    #[prost(message, repeated, tag = "5")]
+    pub points: ::prost::alloc::vec::Vec<Point>,
+    #[prost(message, required, tag = "6")]
+    pub centre: Point,
+    #[prost(message, repeated, tag = "7")]
+    pub properties: ::prost::alloc::vec::Vec<MarkProperty>,
+}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Level {
+    #[prost(message, repeated, tag = "1")]
+    pub marks: ::prost::alloc::vec::Vec<Mark>,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RawSettings {
+    #[prost(uint32, optional, tag = "1")]
+    pub columns: ::core::option::Option<u32>,
+    #[prost(bool, optional, tag = "2")]
+    pub is_big_endian: ::core::option::Option<bool>,
+    #[prost(bool, optional, tag = "3", default = "false")]
+    pub is_flipped: ::core::option::Option<bool>,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Heights {
@@ -1530,6 +1585,8 @@ pub mod heights {
         pub black: i32,
         #[prost(sint32, required, tag = "3")]
         pub white: i32,
+        #[prost(message, optional, tag = "4")]
+        pub raw: ::core::option::Option<super::RawSettings>,
     }
     #[derive(Clone, PartialEq, Eq, Hash, ::prost::Oneof)]
     pub enum Kind {
@@ -1666,7 +1723,7 @@ pub struct CellsArguments {
     #[prost(message, optional, tag = "3")]
     pub grid: ::core::option::Option<GridSettings>,
 }
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct GridFileArguments {
     #[prost(bytes = "vec", required, tag = "1")]
     pub file: ::prost::alloc::vec::Vec<u8>,
@@ -1674,6 +1731,8 @@ pub struct GridFileArguments {
     pub grid: ::core::option::Option<GridSettings>,
     #[prost(message, optional, tag = "3")]
     pub map: ::core::option::Option<MapSettings>,
+    #[prost(message, repeated, tag = "4")]
+    pub named_files: ::prost::alloc::vec::Vec<NamedFile>,
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct MeshFileArguments {
@@ -1774,6 +1833,35 @@ impl Surface {
             "SURFACE_WALL" => Some(Self::Wall),
             "SURFACE_GROUND" => Some(Self::Ground),
             "SURFACE_WATER" => Some(Self::Water),
+            _ => None,
+        }
+    }
+}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
+#[repr(i32)]
+pub enum MarkKind {
+    Point = 0,
+    Line = 1,
+    Area = 2,
+}
+impl MarkKind {
+    /// String value of the enum field names used in the ProtoBuf definition.
+    ///
+    /// The values are not transformed in any way and thus are considered stable
+    /// (if the ProtoBuf definition does not change) and safe for programmatic use.
+    pub fn as_str_name(&self) -> &'static str {
+        match self {
+            Self::Point => "MARK_KIND_POINT",
+            Self::Line => "MARK_KIND_LINE",
+            Self::Area => "MARK_KIND_AREA",
+        }
+    }
+    /// Creates an enum from field names used in the ProtoBuf definition.
+    pub fn from_str_name(value: &str) -> ::core::option::Option<Self> {
+        match value {
+            "MARK_KIND_POINT" => Some(Self::Point),
+            "MARK_KIND_LINE" => Some(Self::Line),
+            "MARK_KIND_AREA" => Some(Self::Area),
             _ => None,
         }
     }
@@ -3334,6 +3422,23 @@ impl MapSettings {
     #[allow(unused_mut)]
     pub fn with_defaults(mut self) -> Self {
         self.collision_layer = Some(self.collision_layer().into());
+        self.cells_per_tile = Some(self.cells_per_tile().into());
+        self.tile_shapes = Some(self.tile_shapes().into());
+        self
+    }
+}
+#[cfg(test)]
+impl NamedFile {
+    #[allow(unused_mut)]
+    pub fn with_defaults(mut self) -> Self {
+        self
+    }
+}
+#[cfg(test)]
+impl RawSettings {
+    #[allow(unused_mut)]
+    pub fn with_defaults(mut self) -> Self {
+        self.is_flipped = Some(self.is_flipped().into());
         self
     }
 }

@@ -59,6 +59,10 @@ pub(crate) fn dispatch(service: &str, method: &str, object: Handle, arguments: &
             "Door" => ground_change_factory_door,
             _ => return None,
         },
+        "LevelFactory" => match method {
+            "Read" => level_factory_read,
+            _ => return None,
+        },
         "TerrainMapFactory" => match method {
             "OpenGrid" => terrain_map_factory_open_grid,
             "FromCells" => terrain_map_factory_from_cells,
@@ -368,6 +372,16 @@ fn ground_change_factory_door(_: Handle, arguments: &[u8], out: &mut Vec<u8>) ->
     Ok(())
 }
 
+fn level_factory_read(_: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::GridFileArguments = decode(arguments)?;
+    let file = field("file", given.file)?;
+    let grid = field("grid", given.grid)?;
+    let map = field("map", given.map)?;
+    let named_files = field("named_files", given.named_files)?;
+    IntoApi::<api::Level>::into_api(calls::values::level_read(file, grid, map, named_files)?).encode_raw(out);
+    Ok(())
+}
+
 fn terrain_map_factory_open_grid(_: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
     let given: api::OpenGridArguments = decode(arguments)?;
     let columns = field("columns", given.columns)?;
@@ -391,7 +405,8 @@ fn terrain_map_factory_from_grid_file(_: Handle, arguments: &[u8], out: &mut Vec
     let file = field("file", given.file)?;
     let grid = field("grid", given.grid)?;
     let map = field("map", given.map)?;
-    api::TerrainMapAnswer { terrain_map: calls::terrain_map::from_grid_file(file, grid, map)?.into_api() }.encode_raw(out);
+    let named_files = field("named_files", given.named_files)?;
+    api::TerrainMapAnswer { terrain_map: calls::terrain_map::from_grid_file(file, grid, map, named_files)?.into_api() }.encode_raw(out);
     Ok(())
 }
 

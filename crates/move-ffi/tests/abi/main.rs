@@ -9,6 +9,7 @@ mod completeness;
 mod guards;
 mod leaks;
 mod scenario;
+mod levels;
 mod server;
 mod trial;
 mod typed;

@@ -59,7 +59,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     (settings.web, settings.token) = (Some(args.web), args.token);
     settings.tls = args.tls.settings();
     let scheme = if settings.tls.is_some() { "https" } else { "http" };
-    let map = MapFlags::from(args.layers).load_any(args.map.as_deref())?;
+    let map = match MapFlags::from(args.layers).load_any(args.map.as_deref())? {
+        // The page gets the grid as text, which has no origin.
+        AnyMap::Grid(grid) => grid.with_origin(0, 0)?.into(),
+        mesh => mesh,
+    };
     let mut pages =
         read_pages(&args.page).with_context(|| format!("cannot read the page in {}", args.page.display()))?;
     let (file, places) = match (&map, &args.map) {

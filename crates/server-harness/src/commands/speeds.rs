@@ -10,8 +10,11 @@ use serde_json::json;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The speed table, as CSV.
+    /// The speed table, as CSV or .xlsx.
     file: PathBuf,
+    /// The sheet of a workbook to read, if several have a header.
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The unit's own speed in units per second: its A, with B and D at 10000.
     #[arg(long, value_name = "SPEED", default_value_t = 600, value_parser = clap::value_parser!(i32).range(0..=i64::from(SPEED_MAX)))]
     base: i32,
@@ -35,7 +38,8 @@ fn parse_mapping(text: &str) -> anyhow::Result<(String, Option<Column>)> {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let headers = args.header.iter().fold(Headers::default(), |headers, (header, column)| match column {
+    let start = args.sheet.as_ref().map_or_else(Headers::default, |sheet| Headers::default().on_sheet(sheet));
+    let headers = args.header.iter().fold(start, |headers, (header, column)| match column {
         Some(column) => headers.with(header, *column),
         None => headers.ignoring(header),
     });

@@ -28,7 +28,7 @@ impl LinkTrace {
     /// # Errors
     /// If it cannot be read or is no trace. The error names the file and the line.
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let read = || Self::parse(&String::from_utf8(crate::input::read_bytes(path, TRACE_BYTES_MAX >> 20)?)?);
+        let read = || Self::parse(&crate::input::read_text(path, TRACE_BYTES_MAX >> 20)?);
         read().with_context(|| format!("cannot read the trace {}", path.display()))
     }
 

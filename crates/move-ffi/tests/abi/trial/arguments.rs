@@ -39,7 +39,8 @@ const JOINING: [&str; 9] = [
 const LEAVING: [&str; 4] = ["Hub.Kick", "Stage.AdvanceTo", "Hub.PollDeparture", "Hub.FinishDeparture"];
 /// Without these, a unit can do little.
 const USUALLY_GIVEN: [&str; 4] = ["attributes", "terms", "grants", "jump"];
-const FILES: [&[u8]; 4] = [
+const FILES: [&[u8]; 5] = [
+    b"<map width='9' height='9' tilewidth='8' tileheight='8'><objectgroup name='collision'><object name='a' width='9'/></objectgroup></map>",
     b"v 0 0 0\nv 30 0 0\nv 30 0 30\nv 0 0 30\nf 1 2 3 4\n",
     b"type octile\nheight 2\nwidth 3\nmap\n..@\nW..\n",
     b"id,D\n0,-5000\n1,3000\n",
