@@ -58,7 +58,8 @@ pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, AssetError> {
 
 /// Its lines end in `\n`, and it has no marks at its ends.
 pub(crate) fn tidy(text: Cow<'_, str>) -> Result<Cow<'_, str>, AssetError> {
-    if text.contains('\0') {
+    // Further on, one may be a stray in a comment.
+    if text.chars().take(16).any(|letter| letter == '\0') {
         return Err(AssetError::invalid("this is not text, or is UTF-16 with no byte order mark; save it as UTF-8"));
     }
     if !text.starts_with('\u{feff}') && !text.contains(['\r', '\u{1a}']) {

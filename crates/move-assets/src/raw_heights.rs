@@ -25,7 +25,12 @@ pub struct RawSettings {
 ///
 /// # Errors
 /// If the file cannot be read, or as [`parse_raw_heights`].
-pub fn read_raw_heights(path: impl AsRef<Path>, black: i32, white: i32, settings: RawSettings) -> Result<HeightMap, AssetError> {
+pub fn read_raw_heights(
+    path: impl AsRef<Path>,
+    black: i32,
+    white: i32,
+    settings: RawSettings,
+) -> Result<HeightMap, AssetError> {
     file::read(path.as_ref(), FILE_BYTES_MAX, |bytes| parse_raw_heights(bytes, black, white, settings))
 }
 
@@ -53,7 +58,9 @@ pub fn parse_raw_heights(bytes: &[u8], black: i32, white: i32, settings: RawSett
     let read = match settings.is_big_endian {
         Some(true) => u16::from_be_bytes,
         None if is_in_doubt(samples, roughness(u16::from_le_bytes), roughness(u16::from_be_bytes)) => {
-            return Err(AssetError::invalid("the ground is far smoother if it is read as big-endian; give its byte order"));
+            return Err(AssetError::invalid(
+                "the ground is far smoother if it is read as big-endian; give its byte order",
+            ));
         }
         _ => u16::from_le_bytes,
     };

@@ -13,6 +13,9 @@ use crate::seat::Seat;
 /// More wait for the next tick, so that a crowd at the door makes no tick late.
 const ARRIVALS_PER_TICK_MAX: usize = 256;
 
+/// The game's own bytes, from which it makes the world of an instance.
+pub(crate) type Plan = Arc<[u8]>;
+
 /// A player on its way into a scene. Its seat has its luggage.
 #[derive(Debug)]
 pub(crate) struct Arrival {
@@ -27,7 +30,7 @@ pub(crate) struct Arrival {
 struct Door {
     queue: Vec<Arrival>,
     /// What the game opened it with, if it did so at run time. No join can ask for such a scene.
-    plan: Option<Arc<[u8]>>,
+    plan: Option<Plan>,
     is_closing: bool,
     /// For a scene that rests while nobody is in it.
     waker: Option<Waker>,
@@ -51,7 +54,7 @@ pub(crate) struct Doors(Mutex<State>);
 
 impl Doors {
     /// Returns the new scene's number.
-    pub(crate) fn open(&self, plan: Option<Arc<[u8]>>, scenes_max: u32) -> anyhow::Result<u32> {
+    pub(crate) fn open(&self, plan: Option<Plan>, scenes_max: u32) -> anyhow::Result<u32> {
         let mut state = self.0.lock();
         ensure!(
             state.doors.len() < scenes_max as usize,
@@ -118,7 +121,7 @@ impl Doors {
 #[cfg(feature = "sockets")]
 impl Doors {
     /// Opens a scene under the number that it had before a restart.
-    pub(crate) fn reopen(&self, scene: u32, plan: Option<Arc<[u8]>>) {
+    pub(crate) fn reopen(&self, scene: u32, plan: Option<Plan>) {
         let mut state = self.0.lock();
         state.next_scene = state.next_scene.max(scene.saturating_add(1));
         state.doors.insert(scene, Door { queue: Vec::new(), plan, is_closing: false, waker: None });
@@ -130,7 +133,7 @@ impl Doors {
     }
 
     /// The next number, and each open scene with its plan.
-    pub(crate) fn list(&self) -> (u32, Vec<(u32, Option<Arc<[u8]>>)>) {
+    pub(crate) fn list(&self) -> (u32, Vec<(u32, Option<Plan>)>) {
         let state = self.0.lock();
         (state.next_scene, state.doors.iter().map(|(&scene, door)| (scene, door.plan.clone())).collect())
     }

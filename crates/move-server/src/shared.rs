@@ -8,7 +8,7 @@ use move_core::Instant;
 use move_net::{Goodbye, Reason};
 use parking_lot::Mutex;
 
-use crate::doors::{Arrival, Doors};
+use crate::doors::{Arrival, Doors, Plan};
 use crate::lobby::Lobby;
 use crate::metrics::{Failure, Metrics};
 use crate::pauses::Pauses;
@@ -22,7 +22,7 @@ pub(crate) struct Shared {
     pub(crate) metrics: Metrics,
     pub(crate) pauses: Pauses,
     /// The scenes whose worlds are yet to be made, with their plans. It is set only where something makes them.
-    pub(crate) openings: OnceLock<Mutex<Vec<(u32, Arc<[u8]>)>>>,
+    pub(crate) openings: OnceLock<Mutex<Vec<(u32, Plan)>>>,
     /// It is woken for each opening and each departure.
     pub(crate) waker: OnceLock<Waker>,
 }
@@ -46,7 +46,7 @@ impl Shared {
 
     pub(crate) fn open_scene(&self, plan: Vec<u8>) -> anyhow::Result<u32> {
         let openings = self.openings.get().context("only a server that runs a `Game` opens scenes from plans")?;
-        let plan: Arc<[u8]> = plan.into();
+        let plan: Plan = plan.into();
         let scene = self.doors.open(Some(plan.clone()), self.settings.limits.scenes)?;
         openings.lock().push((scene, plan));
         self.wake();

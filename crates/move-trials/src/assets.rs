@@ -1,8 +1,8 @@
 //! Raw bytes into the readers of maps, meshes, height maps, route problems and speed tables.
 
 use move_assets::{
-    AssetError, AssetErrorKind, Headers, MapSettings, MeshSettings, format_map, is_mesh, parse_heights, parse_map,
-    RawSettings, parse_level, parse_map_with, parse_raw_heights, parse_mesh, parse_problems, parse_speed_table,
+    AssetError, AssetErrorKind, Headers, MapSettings, MeshSettings, RawSettings, format_map, is_mesh, parse_heights,
+    parse_level, parse_map, parse_map_with, parse_mesh, parse_problems, parse_raw_heights, parse_speed_table,
 };
 use move_core::{Attributes, Breakdown, Gait, Passage, Point, Terrain, Trip};
 use move_nav::{Cell, Grid, Heights, NavMesh};
@@ -17,7 +17,8 @@ pub fn assets(bytes: &[u8]) {
     const KINDS: [&str; 5] = ["map", "mesh", "heights", "problems", "speed_table"];
     tally::expect(KINDS.into_iter().chain(["level", "raw_heights", "opened", "limit", "invalid"]));
     // Any bytes of a fitting length are a RAW file, so those do not count.
-    let opened_count = || tally::counts().iter().filter(|(name, _)| KINDS.contains(name)).map(|(_, count)| count).sum::<u64>();
+    let opened_count =
+        || tally::counts().iter().filter(|(name, _)| KINDS.contains(name)).map(|(_, count)| count).sum::<u64>();
     let before = opened_count();
     try_readers(bytes);
     if opened_count() > before {
@@ -38,8 +39,12 @@ fn settings_for(bytes: &[u8]) -> MapSettings {
 
 fn named_file(path: &str) -> std::io::Result<Vec<u8>> {
     match path.rsplit('.').next() {
-        Some("tsx") => Ok(b"<tileset tilewidth='8' tileheight='40' objectalignment='top'><tile id='0' type='a'/></tileset>".into()),
-        Some("tx") => Ok(b"<template><tileset firstgid='1' source='b.tsx'/><object gid='1' name='c'/></template>".into()),
+        Some("tsx") => {
+            Ok(b"<tileset tilewidth='8' tileheight='40' objectalignment='top'><tile id='0' type='a'/></tileset>".into())
+        }
+        Some("tx") => {
+            Ok(b"<template><tileset firstgid='1' source='b.tsx'/><object gid='1' name='c'/></template>".into())
+        }
         _ => Err(std::io::ErrorKind::NotFound.into()),
     }
 }

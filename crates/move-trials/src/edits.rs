@@ -8,7 +8,8 @@ use rand_pcg::Pcg32;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-const NUMBERS: [&str; 14] = ["0", "1", "2", "3", "7", "16", "32", "45", "90", "-1", "0.5", "900", "999999999", "2147483650"];
+const NUMBERS: [&str; 14] =
+    ["0", "1", "2", "3", "7", "16", "32", "45", "90", "-1", "0.5", "900", "999999999", "2147483650"];
 const PART_BYTES_MAX: u64 = 1 << 16;
 
 struct Editor(Pcg32);

@@ -219,7 +219,8 @@ impl MapFlags {
         raw.columns = self.heights_columns;
         raw.is_big_endian = self.heights_byte_order.as_ref().map(|order| order == "big");
         raw.is_flipped = self.heights_flipped;
-        let is_named_raw = path.extension().is_some_and(|it| ["raw", "r16"].iter().any(|raw| it.eq_ignore_ascii_case(raw)));
+        let is_named_raw =
+            path.extension().is_some_and(|it| ["raw", "r16"].iter().any(|raw| it.eq_ignore_ascii_case(raw)));
         if is_named_raw || raw != RawSettings::default() {
             move_assets::read_raw_heights(path, 0, white, raw)
         } else {

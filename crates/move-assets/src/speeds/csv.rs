@@ -25,7 +25,8 @@ pub(super) fn parse(bytes: &[u8], headers: &Headers) -> Result<SpeedTable, Asset
     for separator in SEPARATORS {
         let mut rest = Rows::new(&text, separator);
         let mut ahead = rest.clone();
-        let top: Vec<_> = ahead.by_ref().take(HEADER_ROW_MAX).map_while(|row| row.map_err(|it| fault = Some(it)).ok()).collect();
+        let top: Vec<_> =
+            ahead.by_ref().take(HEADER_ROW_MAX).map_while(|row| row.map_err(|it| fault = Some(it)).ok()).collect();
         if let Some(layout) = Layout::best_of(&top, Some(separator), headers)
             && best.as_ref().is_none_or(|(best, ..)| layout.rank() > best.rank())
         {
@@ -35,10 +36,13 @@ pub(super) fn parse(bytes: &[u8], headers: &Headers) -> Result<SpeedTable, Asset
     }
     let (layout, top, rest) = best.ok_or_else(|| fault.unwrap_or_else(no_header))?;
     layout.check(&top, headers)?;
-    let is_in_doubt = may_swallow_bar && layout.separator == Some('|') && encoding.output_encoding() != encoding_rs::UTF_8;
+    let is_in_doubt =
+        may_swallow_bar && layout.separator == Some('|') && encoding.output_encoding() != encoding_rs::UTF_8;
     let checked = |row: Row| {
-        if is_in_doubt && row.cells.len() != layout.header.cells.len() && !row.cells.iter().all(|cell| cell.is_ascii()) {
-            let cause = "the row is not as wide as the header, and a bar may be part of a letter; save the file as UTF-8";
+        if is_in_doubt && row.cells.len() != layout.header.cells.len() && !row.cells.iter().all(|cell| cell.is_ascii())
+        {
+            let cause =
+                "the row is not as wide as the header, and a bar may be part of a letter; save the file as UTF-8";
             return Err(AssetError::invalid(cause).on_row(row.number));
         }
         Ok(row)

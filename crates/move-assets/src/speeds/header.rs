@@ -48,7 +48,9 @@ impl Layout {
         let mut unknown = Vec::new();
         for (index, cell) in row.cells.iter().enumerate() {
             match headers.meaning(cell) {
-                Meaning::Column(column) if indices[column as usize].is_some() => _ = repeated.get_or_insert((index, column)),
+                Meaning::Column(column) if indices[column as usize].is_some() => {
+                    _ = repeated.get_or_insert((index, column))
+                }
                 Meaning::Column(column) => indices[column as usize] = Some(index),
                 Meaning::Translation(column) => translations.push((index, column)),
                 Meaning::Unknown => unknown.push(index),
@@ -61,7 +63,13 @@ impl Layout {
                 repeated.get_or_insert((index, column));
             }
         }
-        (indices.iter().flatten().count() > 1).then(|| Self { separator, header: row.clone(), indices, repeated, unknown })
+        (indices.iter().flatten().count() > 1).then(|| Self {
+            separator,
+            header: row.clone(),
+            indices,
+            repeated,
+            unknown,
+        })
     }
 
     /// Fails if reading by this header might lose a rule or a value.
@@ -72,9 +80,13 @@ impl Layout {
             other.is_some_and(|other| above[index + 1..].iter().any(|row| is_like_number(other.cell(row, Column::Id))))
         });
         let missing: Vec<_> = Column::ALL.iter().copied().filter(|&column| !self.has(column)).collect();
-        let in_column = |index: usize, cause| AssetError::invalid(cause).in_column(index + 1, &self.header.cells[index]);
+        let in_column =
+            |index: usize, cause| AssetError::invalid(cause).in_column(index + 1, &self.header.cells[index]);
         let error = if let Some((_, row)) = other_table {
-            AssetError::invalid(format!("this header differs from the one in row {}; a file holds one table", row.number))
+            AssetError::invalid(format!(
+                "this header differs from the one in row {}; a file holds one table",
+                row.number
+            ))
         } else if let Some((index, column)) = self.repeated {
             let first = self.indices[column as usize].unwrap_or_default() + 1;
             in_column(index, format!("column {first} is already the {column} column"))

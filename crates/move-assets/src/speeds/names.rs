@@ -9,7 +9,21 @@ use crate::AssetError;
 use crate::error::quoted;
 
 const COMMENT_HEADERS: &[&str] = &[
-    "name", "note", "notes", "comment", "comments", "description", "desc", "remark", "remarks", "备注", "名称", "名字", "说明", "描述", "注释",
+    "name",
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "description",
+    "desc",
+    "remark",
+    "remarks",
+    "备注",
+    "名称",
+    "名字",
+    "说明",
+    "描述",
+    "注释",
 ];
 const TRANSLATIONS: &[(&str, Column)] = &[
     ("编号", Column::Id),

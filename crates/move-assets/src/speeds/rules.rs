@@ -20,7 +20,8 @@ pub(super) fn read(
     top: &[Row],
     rows: impl Iterator<Item = Result<Row, AssetError>>,
 ) -> Result<SpeedTable, AssetError> {
-    let legend: Vec<_> = top.iter().take_while(|row| row.number <= layout.header.number || !has_value(layout, row)).collect();
+    let legend: Vec<_> =
+        top.iter().take_while(|row| row.number <= layout.header.number || !has_value(layout, row)).collect();
     let is_percent = |column| legend.iter().any(|row| values::is_percent_unit(layout.cell(row, column)));
     let percent_columns: Vec<_> = [Column::B, Column::D].into_iter().filter(|&column| is_percent(column)).collect();
 
@@ -41,7 +42,9 @@ pub(super) fn read(
         if count > TABLE_ROWS_MAX {
             return Err(AssetError::limit(format!("a table has at most {TABLE_ROWS_MAX} rules")).on_row(row.number));
         }
-        table.add_row(id, rule).map_err(|error| layout.place(AssetError::limit(error), Column::Id).on_row(row.number))?;
+        table
+            .add_row(id, rule)
+            .map_err(|error| layout.place(AssetError::limit(error), Column::Id).on_row(row.number))?;
     }
     // Some tools end every row with a separator, which is harmless.
     split_number.filter(|_| count == 1 || !are_all_wide).map_or(Ok(table), Err)
@@ -72,9 +75,10 @@ fn parse_rule(layout: &Layout, row: &Row, percent_columns: &[Column]) -> Result<
         let share = || match values::percentage(text) {
             Some(share) => share,
             None => term().and_then(|share| match i64::from(share).abs() {
-                1..DOUBTFUL_SHARE_MAX if percent_columns.contains(&column) => {
-                    Err(format!("{} is under the unit %, but a bare number counts in 10,000ths; add a % to it, or change the unit", quoted(text)))
-                }
+                1..DOUBTFUL_SHARE_MAX if percent_columns.contains(&column) => Err(format!(
+                    "{} is under the unit %, but a bare number counts in 10,000ths; add a % to it, or change the unit",
+                    quoted(text)
+                )),
                 _ => Ok(share),
             }),
         };

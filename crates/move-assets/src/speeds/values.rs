@@ -26,8 +26,12 @@ pub(super) trait Choice: Copy + 'static {
 }
 
 impl Choice for Attitude {
-    const ALL: &[(Self, &[&str])] =
-        &[(Self::Stand, &["站立"]), (Self::Swim, &["游泳"]), (Self::Ride, &["骑马", "骑乘"]), (Self::Vehicle, &["载具"])];
+    const ALL: &[(Self, &[&str])] = &[
+        (Self::Stand, &["站立"]),
+        (Self::Swim, &["游泳"]),
+        (Self::Ride, &["骑马", "骑乘"]),
+        (Self::Vehicle, &["载具"]),
+    ];
 
     fn name_and_number(self) -> (&'static str, i32) {
         (self.name(), self.number())
@@ -80,7 +84,9 @@ pub(super) fn is_dash(text: &str) -> bool {
 pub(super) fn is_like_number(text: &str) -> bool {
     let plain: String = text.chars().map(plain_letter).collect();
     let bare = plain.trim_start_matches(['-', '+', '(', '\'', '=', '"', '.', ' ']);
-    (bare.starts_with(|letter: char| letter.is_ascii_digit()) && !bare.contains('/')) || bare.starts_with('#') || text == UNCALCULATED
+    (bare.starts_with(|letter: char| letter.is_ascii_digit()) && !bare.contains('/'))
+        || bare.starts_with('#')
+        || text == UNCALCULATED
 }
 
 pub(super) fn is_percent_unit(text: &str) -> bool {
@@ -96,7 +102,8 @@ pub(super) fn percentage(text: &str) -> Option<Result<i32, String>> {
     let number = number.trim_start_matches('\'').strip_suffix('%')?;
     let (whole, fraction) = number.split_once(['.', ',']).unwrap_or((number, ""));
     // `1,500%` may have a mark for thousands.
-    let fraction = if is_one_group(number.trim_start_matches(['-', '+'])) { fraction } else { fraction.trim_end_matches('0') };
+    let fraction =
+        if is_one_group(number.trim_start_matches(['-', '+'])) { fraction } else { fraction.trim_end_matches('0') };
     let is_exact = fraction.len() <= 2 && number.contains(|letter: char| letter.is_ascii_digit());
     let share = format!("{whole}{fraction:0<2}").parse().ok().filter(|_| is_exact);
     Some(share.ok_or_else(|| format!("{} is not a percentage with at most two decimals", quoted(text))))

@@ -56,8 +56,13 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), AssetError> {
     let mut left = UNPACKED_BYTES_MAX;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(unreadable)?;
-        let size = if part.size() > left { part.size() } else { io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(unreadable)? };
-        let too_large = || AssetError::limit(format!("unpacked, the workbook is over {} MiB", UNPACKED_BYTES_MAX >> 20));
+        let size = if part.size() > left {
+            part.size()
+        } else {
+            io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(unreadable)?
+        };
+        let too_large =
+            || AssetError::limit(format!("unpacked, the workbook is over {} MiB", UNPACKED_BYTES_MAX >> 20));
         left = left.checked_sub(size).ok_or_else(too_large)?;
     }
     Ok(())
@@ -68,14 +73,19 @@ impl Workbook<'_> {
     fn choose_sheet(&mut self, headers: &Headers) -> Result<String, AssetError> {
         let mut sheets = self.file.sheets_metadata().to_vec();
         sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-        let list = |sheets: &[calamine::Sheet]| sheets.iter().take(20).map(|it| quoted(&it.name)).collect::<Vec<_>>().join(", ");
+        let list = |sheets: &[calamine::Sheet]| {
+            sheets.iter().take(20).map(|it| quoted(&it.name)).collect::<Vec<_>>().join(", ")
+        };
         if let Some(wanted) = &headers.sheet {
             let named = sheets.iter().find(|sheet| sheet.name.trim().to_lowercase() == wanted.trim().to_lowercase());
-            let absent = || AssetError::invalid(format!("there is no sheet {}; there are {}", quoted(wanted), list(&sheets)));
+            let absent =
+                || AssetError::invalid(format!("there is no sheet {}; there are {}", quoted(wanted), list(&sheets)));
             return named.map(|sheet| sheet.name.clone()).ok_or_else(absent);
         }
         if sheets.len() > SHEETS_MAX {
-            return Err(AssetError::limit(format!("the workbook has more than {SHEETS_MAX} sheets; name the one to read")));
+            return Err(AssetError::limit(format!(
+                "the workbook has more than {SHEETS_MAX} sheets; name the one to read"
+            )));
         }
         let mut found = Vec::new();
         for sheet in sheets {
@@ -90,7 +100,10 @@ impl Workbook<'_> {
         match &found[..] {
             [] => Err(no_header()),
             [only] => Ok(only.name.clone()),
-            several => Err(AssetError::invalid(format!("the sheets {} each have a header; name the one to read", list(several)))),
+            several => Err(AssetError::invalid(format!(
+                "the sheets {} each have a header; name the one to read",
+                list(several)
+            ))),
         }
     }
 
@@ -103,7 +116,12 @@ impl Workbook<'_> {
             && cell.get_position().0 < count
         {
             let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-            put(&mut sheet, cell.get_position(), shown(cell.get_value(), format.map_or("", |it| &it.format_code)), spent)?;
+            put(
+                &mut sheet,
+                cell.get_position(),
+                shown(cell.get_value(), format.map_or("", |it| &it.format_code)),
+                spent,
+            )?;
         }
         drop(cells);
         if count == u32::MAX {
@@ -143,7 +161,10 @@ fn put(sheet: &mut Sheet, (row, column): (u32, u32), text: String, spent: &mut u
     let added_count = if text.is_empty() { 0 } else { column.saturating_sub(width) };
     *spent = spent.saturating_add(text.len() + (1 + added_count) * size_of::<String>());
     if column >= COLUMNS_MAX || *spent > CELL_BYTES_MAX {
-        let cause = format!("a sheet has at most {COLUMNS_MAX} columns, and its cells take at most {} MiB", CELL_BYTES_MAX >> 20);
+        let cause = format!(
+            "a sheet has at most {COLUMNS_MAX} columns, and its cells take at most {} MiB",
+            CELL_BYTES_MAX >> 20
+        );
         return Err(AssetError::limit(cause).on_row(row as usize + 1));
     }
     if !text.is_empty() {

@@ -34,7 +34,9 @@ impl Canvas {
                 .map(|column| (i64::from(column) + shift[0] - i64::from(columns.start)).clamp(0, columns.len() as i64));
             self.strokes += 1 + (end - start) as u64;
             if self.strokes > STROKES_MAX {
-                return Err(AssetError::limit(format!("the tiles and shapes cover more than {STROKES_MAX} cells in all")));
+                return Err(AssetError::limit(format!(
+                    "the tiles and shapes cover more than {STROKES_MAX} cells in all"
+                )));
             }
             if (0..rows.len() as i64).contains(&row) {
                 let cells = &mut self.surfaces[row as usize * columns.len()..][start as usize..end as usize];

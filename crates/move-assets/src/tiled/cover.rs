@@ -100,7 +100,13 @@ impl Coverer {
     }
 
     /// An edge that runs between two cells, of which the shape covers neither, takes the one to the right or below.
-    fn add_seam(&mut self, (a, b): (Pair, Pair), runs: &[Run], window: &Window, seams: &mut Vec<Run>) -> Result<(), AssetError> {
+    fn add_seam(
+        &mut self,
+        (a, b): (Pair, Pair),
+        runs: &[Run],
+        window: &Window,
+        seams: &mut Vec<Run>,
+    ) -> Result<(), AssetError> {
         for (across, along) in [(0, 1), (1, 0)] {
             let line = a[across] as i32;
             // On the window's own edge, the cell on the other side is unknown.

@@ -51,7 +51,9 @@ impl Converter<'_> {
     fn make(&mut self, tag: &str, value: &RawValue, depth: usize) -> Result<Element, AssetError> {
         let element = self.factory.make(tag, value.get().as_ptr().addr() - self.text.as_ptr().addr())?;
         if depth > DEPTH_MAX {
-            return Err(AssetError::limit(format!("objects are nested more than {DEPTH_MAX} deep")).on_line(element.line));
+            return Err(
+                AssetError::limit(format!("objects are nested more than {DEPTH_MAX} deep")).on_line(element.line)
+            );
         }
         Ok(element)
     }
@@ -68,7 +70,13 @@ impl Converter<'_> {
         Ok(element)
     }
 
-    fn add_member(&mut self, parent: &mut Element, key: String, value: &RawValue, depth: usize) -> Result<(), AssetError> {
+    fn add_member(
+        &mut self,
+        parent: &mut Element,
+        key: String,
+        value: &RawValue,
+        depth: usize,
+    ) -> Result<(), AssetError> {
         let text = value.get();
         let child = match (key.as_str(), text.as_bytes()[0]) {
             ("layers" | "tilesets" | "objects" | "chunks" | "tiles", b'[') => {

@@ -84,9 +84,14 @@ impl<'a> Library<'a> {
     fn check_settings(&mut self) -> Result<(), AssetError> {
         let tilesets = (0..self.listed.len()).map(|index| self.listed_tileset(index)).collect::<Result<Vec<_>, _>>()?;
         let any = |holds: &dyn Fn(&Tile) -> bool| tilesets.iter().any(|tileset| tileset.tiles.values().any(holds));
-        for (name, surface) in [(&self.settings.wall_property, Surface::Wall), (&self.settings.water_property, Surface::Water)] {
+        for (name, surface) in
+            [(&self.settings.wall_property, Surface::Wall), (&self.settings.water_property, Surface::Water)]
+        {
             if let Some(name) = name.as_ref().filter(|_| !any(&|tile| tile.surfaces.contains(&surface))) {
-                return Err(AssetError::invalid(format!("the property {} is true for no tile of the map's tilesets", quoted(name))));
+                return Err(AssetError::invalid(format!(
+                    "the property {} is true for no tile of the map's tilesets",
+                    quoted(name)
+                )));
             }
         }
         Ok(())
@@ -108,7 +113,10 @@ impl<'a> Library<'a> {
             // Tiled's own, for automapping.
             let is_built_in = path.starts_with(":/") || path.starts_with("qrc:");
             let tileset = match self.read(path, "tileset") {
-                Err(error) if error.kind() == AssetErrorKind::Io(io::ErrorKind::NotFound) && (is_built_in || !self.reads_tiles()) => {
+                Err(error)
+                    if error.kind() == AssetErrorKind::Io(io::ErrorKind::NotFound)
+                        && (is_built_in || !self.reads_tiles()) =>
+                {
                     Ok(Tileset::default())
                 }
                 element => element.and_then(|element| Tileset::of(&element, self.settings)),
@@ -127,9 +135,16 @@ impl<'a> Library<'a> {
         let bytes = (self.open)(path).map_err(AssetError::from_io)?;
         self.byte_count += bytes.len();
         if self.byte_count > FILE_BYTES_MAX {
-            return Err(AssetError::limit(format!("the files that the map names are over {} MiB", FILE_BYTES_MAX >> 20)));
+            return Err(AssetError::limit(format!(
+                "the files that the map names are over {} MiB",
+                FILE_BYTES_MAX >> 20
+            )));
         }
         let root = parse_tree(&file::text(&bytes)?, tag)?;
-        if root.tag == tag { Ok(root) } else { Err(root.invalid(format!("this is not a {tag}, but a {}", quoted(&root.tag)))) }
+        if root.tag == tag {
+            Ok(root)
+        } else {
+            Err(root.invalid(format!("this is not a {tag}, but a {}", quoted(&root.tag))))
+        }
     }
 }

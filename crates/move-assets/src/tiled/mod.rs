@@ -27,10 +27,17 @@ use crate::{AssetError, Level, MapSettings};
 
 const CELLS_PER_TILE_MAX: u32 = 64;
 
-pub(crate) fn parse(text: &str, settings: &MapSettings, open: Open<'_>, wants_marks: bool) -> Result<Level, AssetError> {
+pub(crate) fn parse(
+    text: &str,
+    settings: &MapSettings,
+    open: Open<'_>,
+    wants_marks: bool,
+) -> Result<Level, AssetError> {
     let cells = settings.cells_per_tile;
     if !(1..=CELLS_PER_TILE_MAX).contains(&cells) {
-        return Err(AssetError::invalid(format!("a tile has from 1 to {CELLS_PER_TILE_MAX} cells to a side, not {cells}")));
+        return Err(AssetError::invalid(format!(
+            "a tile has from 1 to {CELLS_PER_TILE_MAX} cells to a side, not {cells}"
+        )));
     }
     let map = library::parse_tree(text, "map")?;
     if map.tag != "map" {

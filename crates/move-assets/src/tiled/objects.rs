@@ -29,7 +29,9 @@ fn rounded(size: Pair, radii: Pair) -> Vec<Pair> {
         let share = (index % per_quarter) as f64 / (per_quarter - 1) as f64;
         let direction = turned([1.0, 0.0], 90.0 * (quarter as f64 + share));
         let is_far = [matches!(quarter, 0 | 3), quarter < 2];
-        [0, 1].map(|axis| if is_far[axis] { size[axis] - radii[axis] } else { radii[axis] } + direction[axis] * radii[axis])
+        [0, 1].map(
+            |axis| if is_far[axis] { size[axis] - radii[axis] } else { radii[axis] } + direction[axis] * radii[axis],
+        )
     };
     (0..ROUND_CORNERS).map(corner).collect()
 }
@@ -95,7 +97,8 @@ impl<'a> Object<'a> {
 
     fn points_of(&self, form: &Element) -> Result<Vec<Pair>, AssetError> {
         let parse = |text: &str| {
-            let (x, y) = text.split_once(',').ok_or_else(|| form.invalid(format!("{} is not a point", quoted(text))))?;
+            let (x, y) =
+                text.split_once(',').ok_or_else(|| form.invalid(format!("{} is not a point", quoted(text))))?;
             Ok([form.parse_number("x", x)?, form.parse_number("y", y)?])
         };
         let points: Result<Vec<_>, AssetError> = form.get("points").split_whitespace().map(parse).collect();

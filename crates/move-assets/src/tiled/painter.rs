@@ -60,7 +60,13 @@ fn scaled(tile: Option<&Tile>, own_size: Pair, flips: Flips, size: Pair, place: 
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(canvas: Canvas, library: Library<'a>, projection: Projection, settings: &MapSettings, wants_marks: bool) -> Self {
+    pub(super) fn new(
+        canvas: Canvas,
+        library: Library<'a>,
+        projection: Projection,
+        settings: &MapSettings,
+        wants_marks: bool,
+    ) -> Self {
         Self {
             canvas,
             library,
@@ -152,7 +158,13 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
-    fn tile_figure(&self, object: Object<'_>, tileset: &super::tileset::Tileset, id: u32, flips: Flips) -> Result<Figure, AssetError> {
+    fn tile_figure(
+        &self,
+        object: Object<'_>,
+        tileset: &super::tileset::Tileset,
+        id: u32,
+        flips: Flips,
+    ) -> Result<Figure, AssetError> {
         let projection = &self.projection;
         let own_size = tileset.size_of(id).unwrap_or(projection.tile);
         let size @ [width, height] = Some(object.size()?).filter(|&size| size != [0.0; 2]).unwrap_or(own_size);
@@ -171,19 +183,26 @@ impl<'a> Painter<'a> {
         })
     }
 
-    fn add_mark(&mut self, names: [&str; 3], shape: &Shape, properties: BTreeMap<String, String>) -> Result<(), AssetError> {
+    fn add_mark(
+        &mut self,
+        names: [&str; 3],
+        shape: &Shape,
+        properties: BTreeMap<String, String>,
+    ) -> Result<(), AssetError> {
         let texts = properties.iter().flat_map(|(name, value)| [name.as_str(), value]).chain(names);
         self.mark_bytes += texts.map(|text| size_of::<String>() + text.len()).sum::<usize>();
         self.mark_bytes += shape.points.len() * size_of::<Point>();
         if self.mark_bytes > MARK_BYTES_MAX {
             return Err(AssetError::limit(format!("the marks take more than {} MiB", MARK_BYTES_MAX >> 20)));
         }
-        let world: Vec<Pair> = shape.points.iter().map(|point| point.map(|it| it * f64::from(self.cell_size))).collect();
+        let world: Vec<Pair> =
+            shape.points.iter().map(|point| point.map(|it| it * f64::from(self.cell_size))).collect();
         if world.iter().flatten().any(|value| value.abs() > f64::from(COORDINATE_MAX)) {
             return Err(AssetError::limit(format!("the object reaches past ±{COORDINATE_MAX} world units")));
         }
         let to_point = |[x, z]: Pair| Point::new(x.round() as i32, 0, z.round() as i32);
-        let bound = |axis: usize, pick: fn(f64, f64) -> f64| world.iter().map(|it| it[axis]).reduce(pick).unwrap_or(0.0);
+        let bound =
+            |axis: usize, pick: fn(f64, f64) -> f64| world.iter().map(|it| it[axis]).reduce(pick).unwrap_or(0.0);
         let centre = to_point([0, 1].map(|axis| bound(axis, f64::min).midpoint(bound(axis, f64::max))));
         let mut points: Vec<_> = world.iter().copied().map(to_point).collect();
         points.dedup();
@@ -191,7 +210,15 @@ impl<'a> Painter<'a> {
             points.pop();
         }
         let [name, class, layer] = names.map(str::to_owned);
-        self.marks.get_or_insert_default().push(Mark { name, class, layer, kind: shape.kind, points, centre, properties });
+        self.marks.get_or_insert_default().push(Mark {
+            name,
+            class,
+            layer,
+            kind: shape.kind,
+            points,
+            centre,
+            properties,
+        });
         Ok(())
     }
 }
@@ -221,7 +248,11 @@ impl Stamp {
         let drawn_size = if tileset.fits_grid { projection.tile } else { own_size };
         let size = Flips(id).size(drawn_size);
         // A picture of any size has its bottom left corner at that of its tile.
-        let foot = if projection.is_isometric { [-projection.tile[0] / 2.0, projection.tile[1]] } else { projection.screen_of_tiles([0.0, 1.0]) };
+        let foot = if projection.is_isometric {
+            [-projection.tile[0] / 2.0, projection.tile[1]]
+        } else {
+            projection.screen_of_tiles([0.0, 1.0])
+        };
         let corner = [0, 1].map(|axis| foot[axis] + tileset.offset[axis] * drawn_size[axis] / own_size[axis]);
         for shape in scaled(Some(tile), own_size, Flips(id), size, |point| add(point, [0.0, -size[1]])) {
             stamp.shapes.extend(coverer.cover(&in_cells(&shape, corner, projection), &EVERYWHERE)?);

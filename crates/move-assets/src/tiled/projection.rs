@@ -40,7 +40,9 @@ impl Projection {
             "isometric" => [[width / 2.0, height / 2.0], [-width / 2.0, height / 2.0]],
             "oblique" => [[width, map.number("skewy")?], [map.number("skewx")?, height]],
             other => {
-                return Err(map.invalid(format!("the orientation is {}, whose tiles do not form a square grid", quoted(other))));
+                return Err(
+                    map.invalid(format!("the orientation is {}, whose tiles do not form a square grid", quoted(other)))
+                );
             }
         };
         let size = [map.whole("width")?, map.whole("height")?];
@@ -57,7 +59,8 @@ impl Projection {
         if self.tile.iter().all(|&side| side >= 1.0) && self.tile_area().abs() >= 0.5 {
             return Ok(());
         }
-        Err(AssetError::invalid("the map needs a tilewidth and a tileheight, to place what is given in pixels").on_line(self.line))
+        Err(AssetError::invalid("the map needs a tilewidth and a tileheight, to place what is given in pixels")
+            .on_line(self.line))
     }
 
     pub(super) fn screen_of_tiles(&self, [column, row]: Pair) -> Pair {

@@ -100,7 +100,11 @@ impl Block<'_> {
         };
         let [width, height] = self.size;
         if ids.len() != self.tile_count() {
-            return Err(self.invalid(format!("has {} tiles, but {width} x {height} needs {}", ids.len(), self.tile_count())));
+            return Err(self.invalid(format!(
+                "has {} tiles, but {width} x {height} needs {}",
+                ids.len(),
+                self.tile_count()
+            )));
         }
         Ok(ids)
     }

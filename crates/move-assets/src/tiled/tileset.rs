@@ -42,11 +42,20 @@ impl Tileset {
             tiles.entry(tile.whole("id")?).or_default().read(tile, settings)?;
         }
         let alignment = element.get("objectalignment");
-        let share = |low, high| if alignment.contains(low) { 0.0 } else if alignment.contains(high) { 1.0 } else { 0.5 };
+        let share = |low, high| {
+            if alignment.contains(low) {
+                0.0
+            } else if alignment.contains(high) {
+                1.0
+            } else {
+                0.5
+            }
+        };
         Ok(Self {
             tile_size: element.pair(["tilewidth", "tileheight"])?,
             offset: element.child("tileoffset").map_or(Ok([0.0; 2]), |offset| offset.pair(["x", "y"]))?,
-            anchor: (!matches!(alignment, "" | "unspecified")).then(|| [share("left", "right"), share("top", "bottom")]),
+            anchor: (!matches!(alignment, "" | "unspecified"))
+                .then(|| [share("left", "right"), share("top", "bottom")]),
             fits_grid: element.get("tilerendersize") == "grid",
             tiles,
         })
@@ -67,14 +76,19 @@ impl Tile {
         self.class.push_str(Object { own: element, template: None }.class());
         let mut properties = BTreeMap::new();
         element.add_properties("", &mut properties);
-        for (wanted, surface) in [(&settings.wall_property, Surface::Wall), (&settings.water_property, Surface::Water)] {
-            for (name, value) in properties.iter().filter(|(name, _)| wanted.as_ref().is_some_and(|it| is_same_name(it, name))) {
+        for (wanted, surface) in [(&settings.wall_property, Surface::Wall), (&settings.water_property, Surface::Water)]
+        {
+            for (name, value) in
+                properties.iter().filter(|(name, _)| wanted.as_ref().is_some_and(|it| is_same_name(it, name)))
+            {
                 match value.trim().to_lowercase().as_str() {
                     "true" | "yes" | "1" => self.surfaces.push(surface),
                     "false" | "no" | "0" => {}
                     _ => {
                         let [name, value] = [name, value].map(|text| quoted(text));
-                        return Err(element.invalid(format!("the property {name} is {value}, but must be true or false")));
+                        return Err(
+                            element.invalid(format!("the property {name} is {value}, but must be true or false"))
+                        );
                     }
                 }
             }

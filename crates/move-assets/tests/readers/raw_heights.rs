@@ -16,7 +16,10 @@ fn samples_become_heights_in_either_byte_order_and_any_shape() {
     let expected = Ok((3, vec![0, 100, 210, 300, 420, 500, 630, 700, 840]));
     assert_eq!(heights(&little, |_| {}), expected);
     assert_eq!(heights(&big, |it| it.is_big_endian = Some(true)), expected);
-    assert_eq!(heights(&little[..12], |it| (it.columns, it.is_flipped) = (Some(2), true)), Ok((2, vec![420, 500, 210, 300, 0, 100])));
+    assert_eq!(
+        heights(&little[..12], |it| (it.columns, it.is_flipped) = (Some(2), true)),
+        Ok((2, vec![420, 500, 210, 300, 0, 100]))
+    );
 
     assert_refused(heights(&big, |_| {}), "the ground is far smoother if it is read as big-endian");
     assert_refused(heights(&[7; 9], |_| {}), "9 bytes do not make a square of 16-bit samples");

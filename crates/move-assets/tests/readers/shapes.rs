@@ -24,7 +24,9 @@ fn level(head: &str, body: &str, change: impl FnOnce(&mut MapSettings)) -> Resul
     let open = |path: &str| match path {
         "art/tiles.tsx" => Ok(TILESET.into()),
         "art/top.tsj" => Ok(br#"{"tilewidth":64,"tileheight":32,"objectalignment":"topleft"}"#.into()),
-        "art/cart.tx" => Ok(b"<template><tileset firstgid='1' source='top.tsj'/><object gid='1' type='cart'/></template>".into()),
+        "art/cart.tx" => {
+            Ok(b"<template><tileset firstgid='1' source='top.tsj'/><object gid='1' type='cart'/></template>".into())
+        }
         "art/bad.tsx" => Ok(b"<tileset>\n<tile/></tileset>".into()),
         _ => Err(io::ErrorKind::NotFound.into()),
     };
@@ -32,7 +34,8 @@ fn level(head: &str, body: &str, change: impl FnOnce(&mut MapSettings)) -> Resul
 }
 
 fn walls(objects: &str) -> Result<String, AssetError> {
-    let body = format!("<tileset firstgid='1' source='absent.tsx'/><objectgroup name='collision'>{objects}</objectgroup>");
+    let body =
+        format!("<tileset firstgid='1' source='absent.tsx'/><objectgroup name='collision'>{objects}</objectgroup>");
     Ok(rows(&level("width='4' height='4'", &body, |_| {})?.grid))
 }
 
@@ -65,7 +68,9 @@ fn a_cell_is_covered_if_a_shape_reaches_into_it() {
 #[test]
 fn no_line_across_a_map_leaves_a_gap() {
     for (top, bottom) in (40..90).flat_map(|top| (40..90).step_by(3).map(move |bottom| (top, bottom))) {
-        let line = format!("<objectgroup name='collision'><object><polyline points='{top},0 64,64 {bottom},128'/></object></objectgroup>");
+        let line = format!(
+            "<objectgroup name='collision'><object><polyline points='{top},0 64,64 {bottom},128'/></object></objectgroup>"
+        );
         let grid = level("width='4' height='4'", &line, |_| {}).unwrap().grid;
         assert!(!grid.is_reachable(Point::new(50, 0, 50), Point::new(350, 0, 50), Passage::Land), "{top} {bottom}");
     }
@@ -85,7 +90,8 @@ fn groups_pass_their_name_and_offset_on_and_a_layer_may_name_itself() {
 fn an_infinite_map_holds_all_its_ground_and_keeps_its_coordinates() {
     let body = "<layer name='ground'><data encoding='csv'><chunk x='-2' y='-1' width='5' height='1'>0,1,0,0,1</chunk></data></layer>
         <objectgroup name='collision'><object name='rock' x='-16' y='-32' width='16' height='16'/></objectgroup>";
-    let Level { grid, marks, .. } = level("width='1' height='1' infinite='1'", body, |it| (it.cells_per_tile, it.cell_size) = (2, 30)).unwrap();
+    let Level { grid, marks, .. } =
+        level("width='1' height='1' infinite='1'", body, |it| (it.cells_per_tile, it.cell_size) = (2, 30)).unwrap();
     assert_eq!((rows(&grid).as_str(), grid.origin()), (".@...... ........ ........ ........", Point::new(-60, 0, -60)));
     assert!(!grid.is_clear(marks[0].centre, marks[0].centre, Passage::Land));
 }
@@ -97,8 +103,11 @@ fn tiles_say_what_they_are_by_a_shape_or_a_property() {
         level("width='4' height='1'", &body, change).map(|level| rows(&level.grid))
     };
     let shapes = |it: &mut MapSettings| (it.tile_shapes, it.cells_per_tile) = (true, 2);
-    let properties = |it: &mut MapSettings| (it.wall_property, it.water_property) = (Some("solid".into()), Some("wet".into()));
-    for tileset in ["<tileset firstgid='11' source='art/tiles.tsx'/>".to_owned(), TILESET.replacen(' ', " firstgid='11' ", 1)] {
+    let properties =
+        |it: &mut MapSettings| (it.wall_property, it.water_property) = (Some("solid".into()), Some("wet".into()));
+    for tileset in
+        ["<tileset firstgid='11' source='art/tiles.tsx'/>".to_owned(), TILESET.replacen(' ', " firstgid='11' ", 1)]
+    {
         assert_eq!(drawn(&tileset, "11,12,13,14", properties).unwrap(), ".@W.");
         assert_eq!(drawn(&tileset, "11,12,13,14", shapes).unwrap(), "@@.....@ ........");
         // Flipped across, down, diagonally, and turned to the right.
@@ -129,10 +138,12 @@ fn a_map_and_its_marks_are_the_same_in_xml_and_json() {
     settings.water_layer = Some("water".into());
     settings.wall_property = Some("solid".into());
     settings.tile_shapes = true;
-    let [xml, json] = ["tmx", "tmj"].map(|form| read_level(format!("tests/readers/files/farm.{form}"), &settings).unwrap());
+    let [xml, json] =
+        ["tmx", "tmj"].map(|form| read_level(format!("tests/readers/files/farm.{form}"), &settings).unwrap());
     assert_eq!(xml, json);
     assert_eq!(rows(&xml.grid), "@...@@ .@.... ..@... WW..@@");
-    let marks: Vec<_> = xml.marks.iter().map(|it| (&*it.name, &*it.class, &*it.layer, it.kind, it.centre.round())).collect();
+    let marks: Vec<_> =
+        xml.marks.iter().map(|it| (&*it.name, &*it.class, &*it.layer, it.kind, it.centre.round())).collect();
     let expected = [
         ("start", "", "marks", MarkKind::Point, [50, 0, 250]),
         ("guard & dog", "patrol", "marks", MarkKind::Line, [400, 0, 200]),
@@ -157,9 +168,15 @@ fn faults_and_limits_name_their_place() {
     assert_refused(json("{\n\"width\": 1,\n}"), "line 3: malformed JSON");
     assert_refused(json("{\"type\":\"tileset\"}"), "line 1: this is not a Tiled map, but a \"tileset\"");
     let layer = r#"{"type":"tilelayer","name":"collision","data":[1,-1]}"#;
-    assert_refused(json(&format!("{{\"width\":2,\"height\":1,\"layers\":[\n\n{layer}]}}")), "line 3: layer \"collision\" has \"-1\" at (1, 0)");
+    assert_refused(
+        json(&format!("{{\"width\":2,\"height\":1,\"layers\":[\n\n{layer}]}}")),
+        "line 3: layer \"collision\" has \"-1\" at (1, 0)",
+    );
 
-    let zigzag = format!("<objectgroup name='collision'><object><polyline points='{}'/></object></objectgroup>", "5,0 5,1e6 ".repeat(9000));
+    let zigzag = format!(
+        "<objectgroup name='collision'><object><polyline points='{}'/></object></objectgroup>",
+        "5,0 5,1e6 ".repeat(9000)
+    );
     let too_much = [
         json(&format!("{}{}", "{\"layers\":[".repeat(10_000), "]}".repeat(10_000))).map(drop),
         level("width='4096' height='4096'", "<objectgroup name='collision'/>", |it| it.cells_per_tile = 2).map(drop),

@@ -63,7 +63,8 @@ fn chinese_headers_are_read_through_a_mapping() {
 #[test]
 fn a_comment_in_another_encoding_swallows_no_cell() {
     assert_eq!(parse(b"note,id,D\ncaf\xe9,20,-5000\n").unwrap().rows(20).unwrap(), [Modifier::percent(-50)]);
-    let notes = [(encoding_rs::WINDOWS_1252, ["gelé", "é", "50 €"]), (encoding_rs::GB18030, ["冰冻", "東方", "一億減速"])];
+    let notes =
+        [(encoding_rs::WINDOWS_1252, ["gelé", "é", "50 €"]), (encoding_rs::GB18030, ["冰冻", "東方", "一億減速"])];
     for (encoding, notes) in notes {
         for note in notes {
             let table = parse(encoding.encode(&format!("id|note|D|A\n20|{note}|-5000|\n")).0);
@@ -71,7 +72,10 @@ fn a_comment_in_another_encoding_swallows_no_cell() {
         }
     }
     // In Windows-1252 these bytes are a dash and a bar.
-    assert_refused(parse(encoding_rs::GB18030.encode("id|note|D|A\n20|東|-5000|\n").0), "row 2: the row is not as wide");
+    assert_refused(
+        parse(encoding_rs::GB18030.encode("id|note|D|A\n20|東|-5000|\n").0),
+        "row 2: the row is not as wide",
+    );
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn faults_name_their_place() {
         ("\"csv\"", "\"rle\"", "line 13: encoding \"rle\""),
         ("\"Collision\" width=\"5\"", "\"Collision\" width=\"4\"", "line 12: the width of layer \"Collision\""),
         ("orthogonal", "hexagonal", "line 2: the orientation is \"hexagonal\""),
-        ("infinite=\"0\"", "infinite=\"1\"", "line 13: the map is infinite"),
+        ("infinite=\"0\"", "infinite=\"1\"", "line 5: the map is infinite"),
         ("</group>", "</grope>", "line 19: malformed XML"),
         ("</map>\n", "", "line 22: the file ends before </map>"),
         ("map", "tileset", "line 2: this is not a Tiled map"),

@@ -20,19 +20,26 @@ fn sheet(rows: &str, more: &str) -> String {
         _ if text.parse::<f64>().is_ok() => format!("<c><v>{text}</v></c>"),
         _ => format!("<c t='inlineStr'><is><t>{text}</t></is></c>"),
     };
-    let rows: String = rows.lines().map(|row| format!("<row>{}</row>", row.split('|').map(cell).collect::<String>())).collect();
+    let rows: String =
+        rows.lines().map(|row| format!("<row>{}</row>", row.split('|').map(cell).collect::<String>())).collect();
     format!("<worksheet><sheetData>{rows}</sheetData>{more}</worksheet>")
 }
 
 /// Each sheet is the attributes of its entry, and its XML.
 fn workbook(sheets: &[(&str, String)]) -> Vec<u8> {
     const KINDS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let each = |line: &dyn Fn(usize, &str) -> String| sheets.iter().enumerate().map(|(n, it)| line(n, it.0)).collect::<String>();
-    let link = |id: &str, kind, target: &str| format!("<Relationship Id='{id}' Type='{KINDS}/{kind}' Target='{target}'/>");
+    let each = |line: &dyn Fn(usize, &str) -> String| {
+        sheets.iter().enumerate().map(|(n, it)| line(n, it.0)).collect::<String>()
+    };
+    let link =
+        |id: &str, kind, target: &str| format!("<Relationship Id='{id}' Type='{KINDS}/{kind}' Target='{target}'/>");
     let links = each(&|n, _| link(&format!("s{n}"), "worksheet", &format!("worksheets/{n}.xml")));
     let entries = each(&|n, attributes| format!("<sheet {attributes} r:id='s{n}'/>"));
     let mut parts = vec![
-        ("_rels/.rels".to_owned(), format!("<Relationships>{}</Relationships>", link("w", "officeDocument", "xl/workbook.xml"))),
+        (
+            "_rels/.rels".to_owned(),
+            format!("<Relationships>{}</Relationships>", link("w", "officeDocument", "xl/workbook.xml")),
+        ),
         ("xl/workbook.xml".to_owned(), format!("<workbook xmlns:r='{KINDS}'><sheets>{entries}</sheets></workbook>")),
         ("xl/_rels/workbook.xml.rels".to_owned(), format!("<Relationships>{links}</Relationships>")),
         ("xl/styles.xml".to_owned(), FORMATS.to_owned()),
@@ -91,13 +98,17 @@ fn the_sheet_with_the_header_is_read_unless_that_is_in_doubt() {
         ("name='old' state='hidden'", table(2)),
         ("name='buffs'", table(3)),
     ];
-    let ids = |sheets: &[_], headers| parse_speed_table(&workbook(sheets), &headers).map(|it| it.ids().collect::<Vec<_>>());
+    let ids =
+        |sheets: &[_], headers| parse_speed_table(&workbook(sheets), &headers).map(|it| it.ids().collect::<Vec<_>>());
     assert_eq!(ids(&sheets, Headers::default()), Ok(vec![3]));
     assert_refused(ids(&sheets[..1], Headers::default()), "none of the first 100 rows is a header");
     sheets.push(("name='mounts'", table(4)));
     assert_refused(ids(&sheets, Headers::default()), "the sheets \"buffs\", \"mounts\" each have a header");
     assert_eq!(ids(&sheets, Headers::default().on_sheet("Mounts")), Ok(vec![4]));
-    assert_refused(ids(&sheets, Headers::default().on_sheet("pets")), "there is no sheet \"pets\"; there are \"about\"");
+    assert_refused(
+        ids(&sheets, Headers::default().on_sheet("pets")),
+        "there is no sheet \"pets\"; there are \"about\"",
+    );
 }
 
 #[test]

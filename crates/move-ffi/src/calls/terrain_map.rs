@@ -81,7 +81,11 @@ pub(crate) fn from_mesh_file(file: Vec<u8>, settings: Option<api::MeshSettings>)
 }
 
 pub(crate) fn from_bytes(file: Vec<u8>) -> Outcome<Handle> {
-    if move_assets::is_mesh("", &file) { from_mesh_file(file, None) } else { from_grid_file(file, None, None, Vec::new()) }
+    if move_assets::is_mesh("", &file) {
+        from_mesh_file(file, None)
+    } else {
+        from_grid_file(file, None, None, Vec::new())
+    }
 }
 
 pub(crate) fn bounds(map: &AnyMap) -> Outcome<[Point; 2]> {

@@ -76,6 +76,7 @@ macro_rules! record {
         #[allow(non_snake_case, reason = "a macro cannot make a name")]
         fn $name() {
             let read = |message: api::$name| <$kind>::from_api(message).ok();
+            #[allow(clippy::needless_update, reason = "some messages have no other fields")]
             let least = api::$name { $($plain: IntoApi::<api::$name>::into_api($start).$plain,)* ..Default::default() };
             assert_eq!(read(least.clone().with_defaults()), Some(read(least).unwrap()));
         }

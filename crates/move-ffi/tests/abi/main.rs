@@ -8,8 +8,8 @@ mod api {
 mod completeness;
 mod guards;
 mod leaks;
-mod scenario;
 mod levels;
+mod scenario;
 mod server;
 mod trial;
 mod typed;

@@ -96,10 +96,10 @@ impl Agenda {
     }
 
     /// Every scene, once no thread has any.
-    pub(super) fn take_all(&self) -> Vec<Box<Act>> {
+    pub(super) fn take_all(&self) -> Vec<Act> {
         let mut state = self.state.lock();
         state.queue.clear();
-        std::mem::take(&mut state.slots).into_values().filter_map(|slot| slot.act).collect()
+        std::mem::take(&mut state.slots).into_values().filter_map(|slot| Some(*slot.act?)).collect()
     }
 
     /// Ends a scene's rest.

@@ -9,7 +9,7 @@ use crate::{demo, game, server};
 #[derive(Debug, clap::Args)]
 #[command(args_override_self = true)]
 pub struct Args {
-    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
+    /// A Moving AI .map, a Tiled map, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How many bots play. Half click and half steer. As many NPCs wander.

@@ -12,7 +12,7 @@ use crate::maps::MapFlags;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A Moving AI .map, a Tiled .tmx or a navigation mesh. Without one, the built-in town.
+    /// A Moving AI .map, a Tiled map or a navigation mesh. Without one, the built-in town.
     file: Option<PathBuf>,
     /// Print a JSON line for each Tiled object that has a name or a class, and not the cells.
     #[arg(long, requires = "file")]
@@ -31,7 +31,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
             if let [x, _, z] = grid.origin().round()
                 && [x, z] != [0, 0]
             {
-                tracing::warn!("this text cannot say that the map begins at x = {x}, z = {z}; set a client's origin to that");
+                tracing::warn!(
+                    "this text cannot say that the map begins at x = {x}, z = {z}; set a client's origin to that"
+                );
             }
             move_assets::format_map(&grid).into_bytes()
         }

@@ -33,7 +33,7 @@ pub struct Args {
     /// What a client must give to join. Any address beyond loopback needs one.
     #[arg(long, env = "SUREFOOT_TOKEN", hide_env_values = true)]
     token: Option<String>,
-    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
+    /// A Moving AI .map, a Tiled map, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Wandering units.

@@ -14,7 +14,7 @@ use crate::maps::MapFlags;
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("problems").required(true).args(["scen", "from", "from_point"]))]
 pub struct Args {
-    /// A Moving AI .map, a Tiled .tmx or a navigation mesh. Without one, the built-in town.
+    /// A Moving AI .map, a Tiled map or a navigation mesh. Without one, the built-in town.
     map: Option<PathBuf>,
     /// A Moving AI .scen file of problems.
     #[arg(long, value_name = "FILE")]

@@ -43,7 +43,7 @@ pub struct Args {
     /// The time between ticks [default: 50].
     #[arg(long, value_name = "MS")]
     tick_ms: Option<u32>,
-    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
+    /// A Moving AI .map, a Tiled map, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How many scenes of the map to run [default: 1].

@@ -13,7 +13,7 @@ use crate::sim::{self, Cheat, LinkModel, LinkTrace, Report, Simulation};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
+    /// A Moving AI .map, a Tiled map, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How the server judges.

@@ -25,7 +25,7 @@ pub struct Args {
     /// What to try.
     #[arg(long, value_enum, default_value_t = Trial::Rogues)]
     trial: Trial,
-    /// A Moving AI .map, a Tiled .tmx, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
+    /// A Moving AI .map, a Tiled map, a navigation mesh, or `courtyard` for the built-in mesh [default: the built-in town].
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How many honest bots play.

@@ -1,6 +1,7 @@
 //! One scene of the built-in game.
 
 mod checkpoint;
+mod destination;
 mod travel;
 
 use std::collections::HashMap;
@@ -15,7 +16,7 @@ use super::recorder::Recorder;
 use super::settings::Settings;
 use crate::play::Director;
 use crate::server::{Checkpoint, PlayerId, Post, World};
-use travel::Destination;
+use destination::Destination;
 
 /// How long a dungeon waits for its first player.
 const DUNGEON_WAIT: Duration = Duration::from_secs(60);

@@ -1,12 +1,13 @@
 //! How players come and go, with their pets and passengers.
 
+use std::mem;
 use std::time::Duration;
-use std::{mem, str};
 
 use anyhow::{Context, ensure};
 use move_core::{Grants, Instant, Mover, Passage, Point, Role, UnitId};
 use move_scene::{ClientId, Command, Party};
 
+use super::destination::Destination;
 use super::{Guest, Town};
 use crate::game::luggage::Luggage;
 use crate::game::plugin::Map;
@@ -15,21 +16,6 @@ use crate::server::{PlayerId, Post};
 
 /// How many changes of scene a player may save up.
 const HOPS_AT_ONCE: u32 = 3;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Destination {
-    Scene(u32),
-    NewDungeon,
-}
-
-impl Destination {
-    pub(super) fn parse(message: &[u8], has_dungeons: bool) -> Option<Self> {
-        if has_dungeons && message == b"dungeon" {
-            return Some(Self::NewDungeon);
-        }
-        str::from_utf8(message.strip_prefix(b"scene ")?).ok()?.parse().ok().map(Self::Scene)
-    }
-}
 
 impl<T: Map, P> Town<T, P> {
     pub(super) fn take_in(&mut self, player: PlayerId, bytes: Option<&[u8]>) -> anyhow::Result<()> {
