@@ -116,7 +116,8 @@ pub(super) fn test(jar: &Path, oldest_java: Option<&Path>) -> anyhow::Result<()>
     for program in [Some(Path::new("java")), oldest_java].into_iter().flatten() {
         let java = || {
             let mut java = project.command(program);
-            java.args(["-Xcheck:jni", "-cp"]).arg(&class_path);
+            // Otherwise that check prints a warning in a background job, where SIGINT is ignored.
+            java.args(["-Xcheck:jni", "-XX:+AllowUserSignalHandlers", "-cp"]).arg(&class_path);
             java
         };
         examples.iter().try_for_each(|(class, example)| example.check(java().arg(class)))?;
