@@ -32,7 +32,7 @@ fn map_prints_either_format_or_the_town() {
     assert_eq!(run(&["map", &scratch_file("yard.map", &text)]), Ok(text));
     assert!(run(&["map"]).unwrap().starts_with("type octile\nheight 128\nwidth 128\n"));
     let error = run(&["map", YARD, "--collision-layer", "walls"]).unwrap_err();
-    assert!(error.contains("yard.tmx: the map has no tile layer named \"walls\""), "{error}");
+    assert!(error.contains("yard.tmx: the map has no layer named \"walls\""), "{error}");
 }
 
 #[test]

@@ -46,7 +46,12 @@ const BOUNDARIES: &[Boundary] = &[
     pure("move-scene", &["move-core"], &[PROTOBUF, FILE_FORMATS]),
     pure("move-client", &["action-system", "move-core", "move-net"], &[FILE_FORMATS]),
     Boundary { features: NO_FEATURES, ..pure("move-client", &["move-core"], &[PROTOBUF, FILE_FORMATS]) },
-    pure("move-assets", &["move-core", "move-nav"], &[PROTOBUF]),
+    Boundary { features: "--features=heights,tiled", ..pure("move-assets", &["move-core", "move-nav"], &[PROTOBUF]) },
+    // Workbooks need `zip`, which links the system's randomness for the sake of writing archives. We only read them.
+    Boundary {
+        is_pure: false,
+        ..pure("move-assets", &["move-core", "move-nav"], &[PROTOBUF, SOCKETS, THREADS_AND_CLOCKS])
+    },
     pure(
         "move-wasm",
         &["action-system", "move-assets", "move-client", "move-core", "move-nav", "move-net"],
@@ -96,7 +101,7 @@ pub(super) fn check() -> anyhow::Result<()> {
     for boundary @ &Boundary { name, features, .. } in BOUNDARIES {
         let mut tree = shell::cargo("tree", "");
         tree.args(["--package", name, features, "--target", "all", "--edges", "normal", "--prefix", "none"]);
-        let tree = shell::read(&mut tree)?;
+        let tree = shell::read(tree.args(features.starts_with("--features").then_some(NO_FEATURES)))?;
         let used: BTreeSet<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
         ensure!(used.contains(name), "cannot read what `cargo tree` printed for {name}");
         let breaches = boundary.breaches(&used, &members).join(", ");

@@ -20,8 +20,9 @@ pub(super) fn parse(text: &str) -> Result<Element, AssetError> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut builder = Builder { factory: Factory::new(text), open: Vec::new(), root: None };
+    let end = text.trim_end().len();
     loop {
-        let offset = reader.buffer_position() as usize;
+        let offset = end.min(reader.buffer_position() as usize);
         let step = match reader.read_event().map_err(malformed) {
             Ok(Event::Eof) => match (builder.root.take(), builder.open.first()) {
                 (Some(root), _) => return Ok(root),
