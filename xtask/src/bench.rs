@@ -29,6 +29,7 @@ const ROWS: &[Row] = &[
     Row { name: "city-cpu", target: "city", goal: Some(3.0), needs_bevy: false },
     Row { name: "city-bytes", target: "city", goal: Some(3.0), needs_bevy: false },
     Row { name: "replicon", target: "city", goal: Some(10.0), needs_bevy: true },
+    Row { name: "city-adaptive", target: "city", goal: Some(1.0 / 1.1), needs_bevy: false },
     Row { name: "java-city", target: "city", goal: Some(1.0 / 1.15), needs_bevy: false },
     Row { name: "java-garbage", target: "city", goal: None, needs_bevy: false },
     Row { name: "battle", target: "battle", goal: Some(1.0), needs_bevy: false },

@@ -12,6 +12,7 @@ mod town;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use move_core::Rules;
 use move_nav::Grid;
 use move_net::UpdateEncoder;
 use move_scene::Scene;
@@ -118,6 +119,12 @@ fn main() {
         println!(r#"{{"name":"java-city","ours":{ours},"rival":{rival}}}"#);
         let garbage = turns.iter().map(|(java, _)| java.garbage_per_tick).fold(0.0, f64::max);
         println!(r#"{{"name":"java-garbage","ours":{garbage},"unit":"B"}}"#);
+    }
+    if is_wanted(&["city-adaptive"]) {
+        let cities = [Rules::adaptive(), Rules::default()].map(|rules| Town::record_under(rules, 512, 5000, 20_000));
+        let turns = (0..5).map(|_| cities.each_ref().map(|city| Run::of(city, &mut Updates::default()).mean_nanos()));
+        let [ours, rival] = turns.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap();
+        println!(r#"{{"name":"city-adaptive","ours":{ours},"rival":{rival}}}"#);
     }
     if is_wanted(&["crowd"]) {
         println!(r#"{{"name":"crowd","ours":{}}}"#, Run::best(&Town::record(8, 500, 0), Updates::default).mean_nanos());

@@ -30,12 +30,15 @@ fn digest(scene: &Scene<Grid>) -> Digest {
 impl Town {
     /// A square of `side` cells with a building of 6 by 6 in every 16 by 16.
     pub fn record(side: u32, players: usize, npcs: usize) -> Self {
+        Self::record_under(Rules::default(), side, players, npcs)
+    }
+
+    pub fn record_under(rules: Rules, side: u32, players: usize, npcs: usize) -> Self {
         let surface = |cell: move_nav::Cell| {
             if cell.column % 16 >= 10 && cell.row % 16 >= 10 { Surface::Wall } else { Surface::Ground }
         };
         let grid = Grid::from_fn(side, side, surface).unwrap();
-        let (mut scene, mut director) =
-            (Director::scene(grid.clone(), Rules::default()), Director::new(&grid, 1).unwrap());
+        let (mut scene, mut director) = (Director::scene(grid.clone(), rules), Director::new(&grid, 1).unwrap());
         let (mut bots, mut heroes) = (Vec::new(), Vec::new());
         for index in 0..players as u64 {
             let (client, at) = (scene.connect().unwrap(), director.spot());
@@ -57,8 +60,11 @@ impl Town {
             }
             town.requests.push(requests);
             town.play(&mut scene, tick);
-            // The bots need to hear only of their own units.
-            for (client, view) in scene.publish().filter(|(_, view)| !view.notices.is_empty()) {
+            // The bots need to hear only of their own units, and the time if they echo it.
+            for (client, view) in
+                scene.publish().filter(|(_, view)| rules.adaptive.is_some() || !view.notices.is_empty())
+            {
+                assert!(!view.is_withheld);
                 let mut update = Update::default();
                 (update.now, update.notices) = (view.now, view.notices.to_vec());
                 bots[client.slot as usize].1.receive(view.now, &ServerMessage::Update(update));

@@ -7,6 +7,7 @@ use move_core::{
 };
 
 use crate::clock::ServerClock;
+use crate::echo::Echo;
 use crate::ground::Ground;
 use crate::others::{Frame, Others};
 use crate::outbox::Outbox;
@@ -33,6 +34,7 @@ pub struct Client<T> {
     /// A backlog of updates may be coming, so nothing is planned on old news until requests are polled.
     is_catching_up: bool,
     clock: ServerClock,
+    echo: Echo,
     own: [Option<Own>; Role::ALL.len()],
     /// The roles that the first update after a reconnection must spawn again.
     awaited: [bool; Role::ALL.len()],
@@ -52,6 +54,7 @@ impl<T: Terrain> Client<T> {
             frame_length: Duration::ZERO,
             is_catching_up: false,
             clock,
+            echo: Echo::default(),
             own,
             awaited,
             others,
@@ -84,6 +87,11 @@ impl<T: Terrain> Client<T> {
     /// The shortest recent round trip.
     pub fn round_trip(&self) -> Option<Duration> {
         self.clock.round_trip()
+    }
+
+    /// Whether the link has [stalled](ClientEvent::Stalled), as of the last time that requests were polled.
+    pub fn is_stalled(&self) -> bool {
+        self.echo.is_stalled
     }
 
     /// Takes the time from a ping to its answer. Without these, others are shown one way's delay in the past.
@@ -125,6 +133,8 @@ impl<T: Terrain> Client<T> {
                 env.out.tell(ClientEvent::Released(role));
             }
         }
+        let echo_every = self.own.iter().flatten().filter_map(|own| own.status.echo_every).min();
+        self.echo.hear(self.now, update, echo_every, env.out);
         for own in self.own.iter_mut().flatten() {
             if let Some(sighting) = update.changed.iter().find(|sighting| sighting.unit.slot == own.unit.slot) {
                 own.take_sighting(sighting, delivery, &env);
@@ -171,7 +181,13 @@ impl<T: Terrain> Client<T> {
         if std::mem::take(&mut self.is_catching_up) {
             self.each_own(Own::advance);
         }
-        self.out.requests.pop_front()
+        self.check_for_stall();
+        self.out.requests.pop_front().or_else(|| self.echo.poll(&mut self.out))
+    }
+
+    /// Not as the clock moves, since the frame's updates have yet to be read then.
+    pub(crate) fn check_for_stall(&mut self) {
+        self.echo.check_for_stall(self.now, self.settings.stalled_after, &mut self.out);
     }
 
     /// The next event. Past 262,144 waiting, the oldest are dropped.

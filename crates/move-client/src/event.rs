@@ -31,6 +31,11 @@ pub enum ClientEvent {
     GroundChanged,
     /// The client's terrain is not the server's, so its units will be pulled back. Load the right map, or leave.
     WrongMap,
+    /// The link has stalled, one way or the other, so other units go on only as they were last told. The player's own
+    /// moves still count. Only a server with the adaptive rule makes this known.
+    Stalled,
+    /// The stall is over.
+    Recovered,
 }
 
 /// Why a client cannot do what the player asked. Nothing has changed.

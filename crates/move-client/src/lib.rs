@@ -4,6 +4,7 @@
 mod action;
 mod client;
 mod clock;
+mod echo;
 mod event;
 mod ground;
 mod others;

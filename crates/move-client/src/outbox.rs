@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use move_core::Request;
+use move_core::{Instant, Request};
 
 use crate::ClientEvent;
 
@@ -14,10 +14,15 @@ const EVENTS_MAX: usize = 1 << 18;
 pub(crate) struct Outbox {
     pub(crate) requests: VecDeque<Request>,
     pub(crate) events: VecDeque<ClientEvent>,
+    /// What each request echoes, if the server asks for that, and what the last one did.
+    pub(crate) seen: Option<Instant>,
+    pub(crate) echoed: Option<Instant>,
 }
 
 impl Outbox {
-    pub(crate) fn send(&mut self, request: Request) {
+    pub(crate) fn send(&mut self, mut request: Request) {
+        request.seen = self.seen;
+        self.echoed = self.seen;
         if self.requests.len() >= REQUESTS_MAX {
             self.requests.pop_front();
         }

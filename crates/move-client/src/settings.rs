@@ -10,7 +10,8 @@ pub struct Settings {
     pub accelerate: bool,
     /// Slow to a stop at the end of a route. Default false.
     pub brake: bool,
-    /// A moving unit that has sent nothing for this long reports its position. Default 1 s.
+    /// A moving unit that has sent nothing for this long reports its position. Default 1 s. Under the adaptive rule,
+    /// keep it below 2 s.
     pub progress_every: Duration,
     /// How far ahead a joystick's path goes, and so how long the unit goes on if the client falls silent.
     /// Default 1 s. It counts as at most 10 s.
@@ -31,6 +32,8 @@ pub struct Settings {
     pub delay_others: Duration,
     /// A click on a wall, or on ground that cannot be reached, goes as near as it can. Default false: it is an error.
     pub travel_near: bool,
+    /// With no heartbeat for this long, or only withheld ones, the link counts as [stalled](crate::ClientEvent::Stalled). Default 1 s.
+    pub stalled_after: Duration,
 }
 
 impl Default for Settings {
@@ -48,6 +51,7 @@ impl Default for Settings {
             blend_distance_max: 1000,
             delay_others: Duration::from_millis(45),
             travel_near: false,
+            stalled_after: Duration::from_secs(1),
         }
     }
 }

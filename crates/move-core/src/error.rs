@@ -115,6 +115,9 @@ pub enum MoveError {
     /// The terrain found no route.
     #[error(transparent)]
     NoRoute(#[from] RouteError),
+    /// The rules [require](crate::Adaptive::requires_echo) an echo, and the client has never sent one.
+    #[error("the client does not echo the server's time")]
+    NoEcho,
 }
 
 impl MoveError {
@@ -187,6 +190,7 @@ refusal_codes! {
     BACKLOG = 17, "backlog", Backlog;
     NOT_CONTROLLED = 18, "not_controlled", NotControlled;
     NO_ROUTE = 19, "no_route", NoRoute;
+    NO_ECHO = 20, "no_echo", NoEcho;
 }
 
 impl fmt::Display for RefusalCode {

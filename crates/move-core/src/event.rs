@@ -110,6 +110,12 @@ pub enum EventKind {
     PulledBack(Box<PullBack>),
     /// Under [`Rules::observe_only`](crate::Rules::observe_only), a request was obeyed in spite of this.
     WouldRefuse(Box<MoveError>),
+    /// Under [`Adaptive`](crate::Adaptive) rules, its client has kept sending while it was too late to be sent sightings,
+    /// as a cheater does who plays blind. It is raised again only after the client has long been on time.
+    StaysLate {
+        /// How late it is now.
+        lateness: core::time::Duration,
+    },
     /// A unit that flees got to its safe distance.
     Escaped,
     /// The unit is now in a zone of its scene.

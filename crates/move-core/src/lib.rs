@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod adaptive;
 mod behaviour;
 mod body;
 mod checks;
@@ -42,6 +43,7 @@ mod unit;
 mod wading;
 mod waterline;
 
+pub use adaptive::Adaptive;
 pub use behaviour::PACK_MAX;
 pub use body::HISTORY;
 pub use command::{Aim, Follow, Jump, Leash, Mount, Move, Patrol, Special, Wander};

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::{Attitude, Gait, JumpLimits, Mount, MoveError, SpeedType, State, Strafe};
+use crate::{Adaptive, Attitude, Gait, JumpLimits, Mount, MoveError, SpeedType, State, Strafe};
 
 /// How a client's claims are judged. Start from a preset; every number can be set, also per unit at run time.
 ///
@@ -15,6 +15,7 @@ pub struct Rules {
     /// The most that a unit may go over its legal speed to catch up with its client, as a share of it. From 100 to 1000.
     pub catch_up_percent: u32,
     /// The most time that a client can bank by not moving, or by being late. At most an hour, like every span here.
+    /// With `adaptive`, it is that only for a client that does not echo, and the most that any can gain and keep its sight.
     pub credit: Duration,
     /// The credit that a client starts with, which covers the first jitter. Default 250 ms.
     pub first_credit: Duration,
@@ -48,6 +49,9 @@ pub struct Rules {
     /// The work that they may cause at once. A path that alone costs more is refused. Default 50,000. At least 1,000.
     #[cfg_attr(feature = "serde", serde(default = "work_burst"))]
     pub work_burst: u32,
+    /// Let a client prove how late it is, and give it credit by that. It cannot be combined with `classic`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub adaptive: Option<Adaptive>,
 }
 
 const fn work_per_second() -> u32 {
@@ -102,13 +106,14 @@ impl Default for Rules {
             observe_only: false,
             work_per_second: work_per_second(),
             work_burst: work_burst(),
+            adaptive: None,
         }
     }
 }
 
 impl Rules {
     /// The names that [`preset`](Self::preset) knows.
-    pub const PRESETS: &[&str] = &["strict", "default", "mobile", "classic"];
+    pub const PRESETS: &[&str] = &["strict", "default", "mobile", "classic", "adaptive"];
 
     /// For good links and high stakes: 115% and 1 s.
     pub fn strict() -> Self {
@@ -118,6 +123,12 @@ impl Rules {
     /// For cellular links: 150% and 6 s.
     pub fn mobile() -> Self {
         Self { catch_up_percent: 150, credit: Duration::from_secs(6), ..Self::default() }
+    }
+
+    /// For any link, if the clients echo: a stall of 15 s is forgiven, and a cheater that keeps its sight gains 1 s.
+    /// Clocks may run 250 millionths fast, since more would soon be worth more than that.
+    pub fn adaptive() -> Self {
+        Self { credit: Duration::from_secs(1), drift_ppm: 250, adaptive: Some(Adaptive::default()), ..Self::default() }
     }
 
     /// The traditional rule, with its defaults.
@@ -132,6 +143,7 @@ impl Rules {
             "default" => Some(Self::default()),
             "mobile" => Some(Self::mobile()),
             "classic" => Some(Self::classic()),
+            "adaptive" => Some(Self::adaptive()),
             _ => None,
         }
     }
@@ -162,8 +174,10 @@ impl Rules {
             ("compensation", is_short(classic.compensation)),
             ("compensation_lasts", is_short(classic.compensation_lasts)),
             ("hold_speed_changes", classic.hold_speed_changes.is_none_or(is_short)),
+            ("adaptive with classic", self.adaptive.is_none() || self.classic.is_none()),
         ];
-        checks.into_iter().find(|&(_, holds)| !holds).map_or(Ok(()), |(what, _)| Err(MoveError::OutOfRange { what }))
+        let fault = checks.into_iter().find(|&(_, holds)| !holds).map(|(what, _)| what);
+        fault.or_else(|| self.adaptive?.fault()).map_or(Ok(()), |what| Err(MoveError::OutOfRange { what }))
     }
 }
 

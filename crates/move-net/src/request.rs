@@ -7,7 +7,8 @@ use move_core::{Attitude, COORDINATE_MAX, Heading, JumpRequest, Request, Role, S
 use crate::DecodeError;
 use crate::error::{check_coordinate, check_length};
 use crate::wire::{
-    BYTES, Malformed, Reader, VARINT, from_millis, millis, put_nested, put_number, put_varint, tag, unzigzag, zigzag,
+    BYTES, Malformed, Reader, VARINT, from_millis, from_whole_millis, millis, put_nested, put_number, put_varint, tag,
+    unzigzag, whole_millis, zigzag,
 };
 
 const INDEX: u32 = 1;
@@ -28,6 +29,8 @@ const PROGRESS: u32 = 1702;
 const BRAKE: u32 = 1703;
 const FACING: u32 = 1704;
 const JUMP: u32 = 1705;
+const SEEN: u32 = 1706;
+const ECHO: u32 = 1707;
 
 const REQUIRED: [(u32, &str); 4] = [(INDEX, "index"), (NOW_X, "now_x"), (NOW_Y, "now_y"), (NOW_Z, "now_z")];
 const VALUES_MAX: usize = 3 * Request::POINTS_MAX;
@@ -157,6 +160,8 @@ impl RequestDecoder {
                 (PROGRESS, VARINT) => request.progress = reader.varint()? != 0,
                 (BRAKE, VARINT) => request.brake = reader.varint()? != 0,
                 (FACING, VARINT) => request.facing = Some(Heading(reader.varint()? as u16)),
+                (SEEN, VARINT) => request.seen = Some(from_whole_millis(unzigzag(reader.varint()?))),
+                (ECHO, VARINT) => request.is_echo = reader.varint()? != 0,
                 (JUMP, BYTES) => merge_jump(reader.nested()?, request.jump.get_or_insert_default())?,
                 _ => reader.skip(found)?,
             }
@@ -267,6 +272,8 @@ pub fn encode_request(request: &Request, out: &mut Vec<u8>) {
         (PROGRESS, flag(request.progress)),
         (BRAKE, flag(request.brake)),
         (FACING, request.facing.map(|heading| heading.0.into())),
+        (SEEN, request.seen.map(|seen| zigzag(whole_millis(seen)))),
+        (ECHO, flag(request.is_echo)),
     ];
     for (field, value) in optional {
         if let Some(value) = value {

@@ -8,7 +8,7 @@ use core::time::Duration;
 use move_core::{Instant, Request, Update};
 
 use crate::error::{check_length, open_enum, parse};
-use crate::wire::{BYTES, Reader, put_delimited, put_header, put_message, put_nested};
+use crate::wire::{BYTES, Reader, from_whole_millis, put_delimited, put_header, put_message, put_nested, whole_millis};
 use crate::{DecodeError, Fault, RequestDecoder, WireRequest, decode_update, encode_request, encode_update, proto};
 
 /// The version that a [`Join`] names. It rises only for a change that older peers cannot skip.
@@ -28,6 +28,7 @@ const PING: u32 = 3;
 const PONG: u32 = 3;
 const GOODBYE: u32 = 4;
 const GAME: u32 = 5;
+const ECHO: u32 = 6;
 const COMPLAINT: u32 = 6;
 
 /// What a client sends.
@@ -241,7 +242,7 @@ impl ClientMessage {
     /// # Errors
     /// Those of [`RequestDecoder::decode`]; or the bytes are not such a message, or a text or key has the wrong length.
     pub fn decode(frame: &[u8], requests: RequestDecoder) -> Result<Option<Self>, DecodeError> {
-        let Some((field, bytes)) = open_envelope(frame, GAME)? else { return Ok(None) };
+        let Some((field, bytes)) = open_envelope(frame, ECHO)? else { return Ok(None) };
         Ok(Some(match field {
             JOIN => {
                 let proto::Join { version, token, session, scene } = parse(bytes)?;
@@ -250,6 +251,7 @@ impl ClientMessage {
                 Self::Join(Join { version, token, session, scene })
             }
             REQUEST => Self::Request(requests.decode(bytes)?),
+            ECHO => Request::echo(from_whole_millis(parse::<proto::Echo>(bytes)?.seen_ms)).into(),
             PING => Self::Ping(Instant::from_micros(parse::<proto::Ping>(bytes)?.sent_us)),
             GOODBYE => Self::Goodbye(read_goodbye(bytes)?),
             _ => Self::Game(bytes.to_vec()),
@@ -267,7 +269,12 @@ impl ClientMessage {
                     &proto::Join { version: *version, token: token.clone(), session, scene: *scene },
                 );
             }
-            Self::Request(wire) => put_nested(out, REQUEST, |out| encode_request(&wire.request, out)),
+            Self::Request(WireRequest { request, .. }) => match request.seen {
+                Some(seen) if request.is_echo && *request == Request::echo(seen) => {
+                    put_message(out, ECHO, &proto::Echo { seen_ms: whole_millis(seen) });
+                }
+                _ => put_nested(out, REQUEST, |out| encode_request(request, out)),
+            },
             Self::Ping(sent) => put_message(out, PING, &proto::Ping { sent_us: sent.as_micros() }),
             Self::Goodbye(goodbye) => put_goodbye(out, goodbye),
             Self::Game(bytes) => put_game(out, bytes),

@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use move_core::Instant;
 use prost::Message;
 
 use crate::DecodeError;
@@ -230,4 +231,12 @@ pub(crate) fn millis(span: Duration) -> u32 {
 
 pub(crate) fn from_millis(millis: u32) -> Duration {
     Duration::from_millis(millis.into())
+}
+
+pub(crate) fn whole_millis(instant: Instant) -> i64 {
+    instant.as_micros().div_euclid(1000)
+}
+
+pub(crate) fn from_whole_millis(millis: i64) -> Instant {
+    Instant::from_micros(millis.saturating_mul(1000))
 }

@@ -94,6 +94,8 @@ pub enum Command {
     KeepFacing(Facing),
     /// [`Mover::stop_facing`].
     StopFacing,
+    /// [`Mover::clear_credit`].
+    ClearCredit,
 }
 
 macro_rules! converts {
@@ -162,6 +164,7 @@ impl Command {
             Self::Panic(panic) => mover.panic(cx, panic)?,
             Self::KeepFacing(facing) => mover.keep_facing(cx, facing)?,
             Self::StopFacing => mover.stop_facing(cx),
+            Self::ClearCredit => mover.clear_credit()?,
         }
         Ok(())
     }

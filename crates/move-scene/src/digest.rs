@@ -59,6 +59,7 @@ impl Digest {
             EventKind::WouldRefuse(ref error) => (17, code(error), None),
             EventKind::Escaped => (18, 0, None),
             EventKind::LinkTaken { id } => (19, id.into(), None),
+            EventKind::StaysLate { .. } => (20, 0, None),
             EventKind::EnteredZone { zone, .. } => (30, zone.0 as i64, None),
             EventKind::LeftZone { zone, .. } => (31, zone.0 as i64, None),
             EventKind::EnteredRange { watch, .. } => (32, watch.0 as i64, None),

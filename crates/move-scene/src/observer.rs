@@ -28,6 +28,11 @@ pub(crate) struct Observer {
     pub(crate) changed: Part,
     /// No publication before the last had anything for it.
     pub(crate) is_new: bool,
+    /// One of its units is under the adaptive rule. The next three matter only then.
+    pub(crate) echoes: bool,
+    pub(crate) is_blind: bool,
+    pub(crate) has_heartbeat: bool,
+    pub(crate) told_at: Instant,
     /// Roles whose unit changed, and roles that were asked for in vain. The client gets only the outcome.
     changed_roles: [bool; ROLES],
     refused_roles: [bool; ROLES],
@@ -45,6 +50,10 @@ impl Default for Observer {
             entered: Part::default(),
             changed: Part::default(),
             is_new: true,
+            echoes: false,
+            is_blind: false,
+            has_heartbeat: false,
+            told_at: Instant::MIN,
             changed_roles: [false; ROLES],
             refused_roles: [false; ROLES],
         }
@@ -70,6 +79,7 @@ impl Observer {
 
     pub(crate) fn begin(&mut self, units: &[Option<UnitId>; ROLES]) {
         self.is_new = self.is_new && !self.has_news();
+        self.has_heartbeat = false;
         self.notices.clear();
         self.left = Part::default();
         self.entered = Part::default();
@@ -86,6 +96,8 @@ impl Observer {
     }
 
     pub(crate) fn has_news(&self) -> bool {
-        [self.changed, self.entered, self.left].iter().any(|part| part.start < part.end) || !self.notices.is_empty()
+        [self.changed, self.entered, self.left].iter().any(|part| part.start < part.end)
+            || !self.notices.is_empty()
+            || self.has_heartbeat
     }
 }

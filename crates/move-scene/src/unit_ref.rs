@@ -98,6 +98,11 @@ impl<'a> UnitRef<'a> {
         self.mover.legal_speed_at(self.now)
     }
 
+    /// See [`Mover::lateness`].
+    pub fn lateness(&self) -> Option<std::time::Duration> {
+        self.mover.lateness_at(self.now)
+    }
+
     /// A copy of the whole unit, to save or to try commands on. A passenger's has got off where it is.
     pub fn to_mover(&self) -> Mover {
         let mut mover = self.mover.clone();

@@ -239,7 +239,7 @@ impl<W: World + ?Sized> Service<'_, W> {
         for input in self.inputs.drain(..) {
             match input {
                 Input::Request(request) => {
-                    self.shared.metrics.requests.inc();
+                    self.shared.metrics.requests.inc_by((!request.is_echo).into());
                     self.world.request(player, &request);
                 }
                 Input::Game(bytes) => self.world.game_message(player, &bytes),

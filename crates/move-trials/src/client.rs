@@ -176,7 +176,7 @@ fn other_message(dice: &mut Dice, last_ping: Instant) -> ServerMessage {
 fn settings(dice: &mut Dice) -> Settings {
     let mut settings = Settings::default();
     (settings.accelerate, settings.brake, settings.steer_angle) = dice.any();
-    settings.travel_near = dice.any();
+    (settings.travel_near, settings.stalled_after) = (dice.any(), dice.span());
     (settings.shore, settings.blend_distance_max) = (dice.amount(200), dice.amount(2000));
     [settings.blend_own, settings.blend_others] = [(); 2].map(|()| dice.span());
     [settings.progress_every, settings.steer_ahead, settings.steer_every, settings.delay_others] =
@@ -213,6 +213,7 @@ fn update(dice: &mut Dice, grid: &Grid, now: Instant, is_first: bool) -> Update 
     update.left = dice.list(1, |dice| unit(dice).slot);
     [update.entered, update.changed] = [(); 2].map(|()| dice.list(2, |dice| sighting(dice, grid, now)));
     update.ground = dice.maybe(6, ground);
+    update.is_withheld = dice.one_in(8);
     update
 }
 
@@ -238,6 +239,7 @@ fn status(dice: &mut Dice) -> Notice {
     status.water_only = dice.one_in(8);
     status.strafe = dice.maybe(2, world::strafe);
     status.wading_speed = dice.maybe(4, |dice| dice.amount(500));
+    status.echo_every = dice.maybe(3, Dice::span);
     Notice::Status(status)
 }
 

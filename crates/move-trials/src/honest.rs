@@ -80,7 +80,9 @@ impl Game {
         settings.travel_near = dice.any();
         let (rate, delay) = (dice.pick(&[0, 2000, 600]), TICK * dice.below(5));
         trace!("{grid:?}, {settings:?}, ramps of {rate}, {delay:?} each way");
-        let mut scene = Scene::new(grid.clone(), Rules::default());
+        let rules = dice.pick(&[Rules::default(), Rules::default(), Rules::adaptive()]);
+        trace!("{rules:?}");
+        let mut scene = Scene::new(grid.clone(), rules);
         scene.set_speed_table(world::table(50)).expect("no unit has rows");
         let mut grants = Grants::athlete();
         grants.swim = !dice.one_in(3);
@@ -219,7 +221,9 @@ impl Game {
                     move_core::Modifier::percent(modifier.terms.d / 100).only(modifier.when) == *modifier;
                 is_percentage && modifier.terms.d.abs() <= 5000
             }
-            Command::SetAttributes(_) | Command::SetRules(_) | Command::SetGaitSpeeds(_) => false,
+            Command::SetAttributes(_) | Command::SetRules(_) | Command::SetGaitSpeeds(_) | Command::ClearCredit => {
+                false
+            }
             _ => true,
         }
     }

@@ -35,7 +35,8 @@ struct Race {
 /// The first step chooses the rules, and each of the others a few tricks.
 pub fn race<'a>(mut steps: impl Iterator<Item = &'a [u8]>) {
     let dice = &mut Dice::new(steps.next().unwrap_or_default());
-    let (rules, rate) = (dice.pick(&[Rules::default(), Rules::strict(), Rules::mobile()]), dice.pick(&[0, 2000, 300]));
+    let presets = [Rules::default(), Rules::strict(), Rules::mobile(), Rules::adaptive()];
+    let (rules, rate) = (dice.pick(&presets), dice.pick(&[0, 2000, 300]));
     trace!("{rules:?}, ramps of {rate}");
     let mut events = Vec::new();
     let cx = &mut Context::new(&OpenGround, &mut events);
@@ -67,6 +68,16 @@ pub fn race<'a>(mut steps: impl Iterator<Item = &'a [u8]>) {
             assert!(at <= allowed, "the cheater is at {at} after {seconds} s, and {allowed} is allowed");
         }
     }
+}
+
+/// Searches on from a point that is known to be believed.
+pub(crate) fn furthest_believed(unit: &Mover, known: i32, request_at: impl Fn(i32) -> Request) -> i32 {
+    let is_believed = |x: i32| {
+        let verdict = unit.clone().handle_request(&mut Context::new(&OpenGround, &mut Vec::new()), &request_at(x));
+        verdict == Ok(Verdict::Applied)
+    };
+    let strides = (0..=CLAIM_AHEAD_MAX.ilog2()).rev().map(|bit| 1 << bit);
+    strides.fold(known, |x, stride| if is_believed(x + stride) { x + stride } else { x })
 }
 
 impl Trick {
@@ -108,15 +119,7 @@ impl Trick {
 
 impl Race {
     fn play(&mut self, cx: &mut Context<'_>, trick: Trick) {
-        let is_believed = |x: i32| {
-            let request = trick.request(x, self.revision);
-            let verdict = self.unit.clone().handle_request(&mut Context::new(&OpenGround, &mut Vec::new()), &request);
-            verdict == Ok(Verdict::Applied)
-        };
-        let mut x = self.claimed;
-        for stride in (0..=CLAIM_AHEAD_MAX.ilog2()).rev().map(|bit| 1 << bit) {
-            x += if is_believed(x + stride) { stride } else { 0 };
-        }
+        let x = furthest_believed(&self.unit, self.claimed, |x| trick.request(x, self.revision));
         let request = trick.request(x, self.revision);
         let verdict = self.unit.handle_request(cx, &request);
         trace!(

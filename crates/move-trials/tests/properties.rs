@@ -56,6 +56,13 @@ fn no_trick_gets_a_cheater_further_than_its_speed_and_credit_allow() {
 }
 
 #[test]
+fn a_cheater_that_lies_in_its_echoes_gains_only_what_it_pays_for_in_sight() {
+    let most = std::cell::Cell::new(0.0f64);
+    check(100, 10, |steps| most.set(most.get().max(move_trials::liar(steps.iter().map(|step| &step[..])))));
+    assert!(most.get() > 0.9, "the search is too weak, as it gained only {} s with its sight", most.get());
+}
+
+#[test]
 fn an_honest_client_is_never_refused_and_ends_where_the_server_has_it() {
     check(500, 30, |steps| move_trials::honest(steps.iter().map(|step| &step[..])));
 }

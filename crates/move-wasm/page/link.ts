@@ -9,11 +9,13 @@ export interface Conditions {
 }
 
 const STALL_EVERY_MS = 8000;
+/** After a long stall, the server's unit needs time to catch up. */
+const STALL_SHARE_MAX = 0.4;
 /** The server answers a ping every 2 s, so this much silence means that the socket is dead. */
 const SILENCE_MAX_MS = 15_000;
 
 export function stallLeft({ stallMs }: Conditions, now: number): number {
-  return Math.max(0, stallMs - (now % STALL_EVERY_MS));
+  return Math.max(0, stallMs - (now % Math.max(STALL_EVERY_MS, stallMs / STALL_SHARE_MAX)));
 }
 
 /** One direction. The sliders bound how long anything stays in it. */

@@ -100,8 +100,9 @@ export class Play {
     const { state, trouble } = this.connection;
     element("connection", HTMLElement).dataset.state = state;
     setText("connection", { connecting: "Connecting", connected: "Connected", lost: "Offline" }[state]);
-    element("banner", HTMLElement).hidden = state !== "lost";
-    setText("banner", trouble);
+    const isStalled = state === "connected" && client.isStalled;
+    element("banner", HTMLElement).hidden = state !== "lost" && !isStalled;
+    setText("banner", isStalled ? "Your link has stalled. Keep playing: your moves still count." : trouble);
   }
 
   private showReadings({ now, hero, others }: Frame): void {

@@ -318,4 +318,10 @@ impl Client {
     pub fn round_trip_ms(&self) -> Option<f64> {
         self.session.client().round_trip().map(millis)
     }
+
+    /// Whether the link has stalled, as of the last `pollBytes`. Only a server with the adaptive rule makes this known.
+    #[wasm_bindgen(getter, js_name = isStalled)]
+    pub fn is_stalled(&self) -> bool {
+        self.session.client().is_stalled()
+    }
 }

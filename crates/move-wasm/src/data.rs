@@ -25,6 +25,7 @@ pub(crate) struct Options {
     blend_distance_max: Option<u32>,
     delay_others_ms: Option<f64>,
     travel_near: Option<bool>,
+    stalled_after_ms: Option<f64>,
 }
 
 impl Options {
@@ -45,6 +46,7 @@ impl Options {
             ("blendOwnMs", self.blend_own_ms, &mut settings.blend_own),
             ("blendOthersMs", self.blend_others_ms, &mut settings.blend_others),
             ("delayOthersMs", self.delay_others_ms, &mut settings.delay_others),
+            ("stalledAfterMs", self.stalled_after_ms, &mut settings.stalled_after),
         ] {
             *setting = given.map_or(Ok(*setting), |millis| span(name, millis))?;
         }
@@ -226,6 +228,8 @@ pub(crate) enum Event {
     LinkTaken { role: Role, id: u32 },
     GroundChanged,
     WrongMap,
+    Stalled,
+    Recovered,
 }
 
 impl Event {
@@ -251,6 +255,8 @@ impl Event {
             ClientEvent::LinkTaken(role, id) => Self::LinkTaken { role, id },
             ClientEvent::GroundChanged => Self::GroundChanged,
             ClientEvent::WrongMap => Self::WrongMap,
+            ClientEvent::Stalled => Self::Stalled,
+            ClientEvent::Recovered => Self::Recovered,
             ClientEvent::GaveUp(role) => Self::GaveUp { role },
             ClientEvent::Corrected(role, cause) => Self::Corrected { role, cause },
             ClientEvent::Refused(role, refusal) => {

@@ -52,6 +52,8 @@ export interface Options {
   delayOthersMs?: number;
   /** A click on a wall, or on ground that cannot be reached, goes as near as it can. Default false: it throws. */
   travelNear?: boolean;
+  /** With no heartbeat for this long, the link counts as stalled. Default 1000. */
+  stalledAfterMs?: number;
 }
 
 /** A unit as it is to be drawn in this frame. */
@@ -111,7 +113,9 @@ export type ClientEvent =
   | { type: "left"; unit: string }
   | { type: "link_taken"; role: Role; id: number }
   | { type: "ground_changed" }
-  | { type: "wrong_map" };
+  | { type: "wrong_map" }
+  | { type: "stalled" }
+  | { type: "recovered" };
 
 export type Vec2 = [number, number];
 export type Vec3 = [number, number, number];

@@ -80,6 +80,20 @@ test("a click arrives with no correction, and the speed hack is pulled back", as
   await sees(page, "#log .refusal", /too_far/);
 });
 
+test("under the adaptive rule, a long stall is shown and forgiven", async (t) => {
+  const page = await play(t, (await serve(t)).port);
+  await page.click("#presets >> text=Adaptive");
+  await travel(page, 125, 100);
+  await sees(page, "#ghost-speed", /^600$/);
+  await page.fill("#stall", "5000");
+  await sees(page, "#banner", /stalled/);
+  await travel(page, 5, 70);
+  await shoot(page, "stalled");
+  await page.waitForSelector("#banner", { state: "hidden" });
+  await page.fill("#stall", "0");
+  assert.equal(await page.textContent("#pull-backs"), "0");
+});
+
 test("a hero steers, swims, gallops, and takes the server's effects, and is never refused", async (t) => {
   const page = await play(t, (await serve(t)).port);
   const [x] = await position(page);

@@ -247,6 +247,7 @@ impl<T: Terrain> Session<T> {
 
     fn next_request(&mut self) -> Option<ClientMessage> {
         if !self.is_joined() {
+            self.client.check_for_stall();
             return None;
         }
         self.client.poll_request().map(ClientMessage::from)

@@ -1,5 +1,6 @@
 //! A real scene and real clients, with a delay between them.
 
+mod adaptive;
 mod facing;
 mod fights;
 mod input;

@@ -35,6 +35,8 @@ pub(crate) struct Peer {
     /// Every request sent so far.
     pub sent: Vec<Request>,
     pub is_asleep: bool,
+    /// Nothing arrives either way, and nothing is lost.
+    pub is_stalled: bool,
     pub drops: fn(&Request) -> bool,
     /// Changes each update on its way, as an older peer would read it.
     pub reads: fn(&mut Update),
@@ -58,7 +60,11 @@ impl World {
     }
 
     pub(crate) fn on(grid: Grid, delay_millis: u64, now: Instant) -> Self {
-        let scene = Scene::starting_at(now, grid, Rules::default());
+        Self::under(Rules::default(), grid, delay_millis, now)
+    }
+
+    pub(crate) fn under(rules: Rules, grid: Grid, delay_millis: u64, now: Instant) -> Self {
+        let scene = Scene::starting_at(now, grid, rules);
         let mut world =
             Self { scene, peers: Vec::new(), events: Vec::new(), tick: ms(50), delay: ms(delay_millis), now };
         let mut table = SpeedTable::new();
@@ -85,6 +91,7 @@ impl World {
             events,
             sent,
             is_asleep: false,
+            is_stalled: false,
             drops: |_| false,
             reads: |_| {},
             up,
@@ -107,7 +114,9 @@ impl World {
             }
             for peer in self.peers.iter_mut().filter(|peer| !peer.is_asleep) {
                 peer.client.advance_to(self.now + ms(777));
-                while let Some((_, mut update)) = peer.down.pop_front_if(|(due, _)| *due <= self.now) {
+                while let Some((_, mut update)) =
+                    peer.down.pop_front_if(|(due, _)| *due <= self.now && !peer.is_stalled)
+                {
                     (peer.reads)(&mut update);
                     peer.client.handle_update(&update);
                 }
@@ -118,7 +127,7 @@ impl World {
     }
 
     fn serve(&mut self) {
-        for peer in &mut self.peers {
+        for peer in self.peers.iter_mut().filter(|peer| !peer.is_stalled) {
             while let Some((_, request)) = peer.up.pop_front_if(|(due, _)| *due <= self.now) {
                 let _ = self.scene.handle_request(peer.id, &request);
             }

@@ -1,7 +1,7 @@
 //! The time in which a client could have moved, and has not yet claimed to.
 
 use super::pardon::Pardon;
-use crate::math::{MICROS_PER_SECOND, div_round, narrow, saturate, wide};
+use crate::math::{MICROS_PER_SECOND, div_round, narrow, wide};
 use crate::time::micros;
 use crate::{Fixed, Instant, Rules};
 
@@ -43,16 +43,11 @@ impl Budget {
         }
     }
 
-    /// The most credit that can be banked at the plain speed.
-    pub(super) fn cap_micros(&self, now: Instant, rules: &Rules) -> i64 {
-        micros(rules.credit) + Pardon::micros_at(self.pardon, now)
-    }
-
     pub(super) fn is_pardoned(&self, now: Instant) -> bool {
         Pardon::micros_at(self.pardon, now) > 0
     }
 
-    fn earned(&self, now: Instant) -> Fixed {
+    pub(super) fn earned(&self, now: Instant) -> Fixed {
         let distance = div_round(wide(self.speed.into()) * i128::from(now.micros_since(self.since)), MICROS_PER_SECOND);
         self.earned.saturating_add(narrow(distance))
     }
@@ -78,16 +73,16 @@ impl Budget {
         if now < self.boost_lasts { self.boost_percent } else { 0 }
     }
 
-    /// The credit after a claim that costs this distance. It is negative if the claim cannot be paid for.
-    ///
-    /// A haste raises the cap, so that it still covers a stall of the same length.
-    pub(super) fn credit_after(&self, now: Instant, cost: Fixed, speeds: BudgetSpeeds, rules: &Rules) -> i64 {
+    /// What a claim that costs this distance adds to the credit, or takes from it.
+    pub(super) fn gain_micros(&self, now: Instant, cost: Fixed, plain: u32, rules: &Rules) -> i128 {
         let earned = wide(self.earned(now)) * (MICROS_PER_SECOND + i128::from(rules.drift_ppm));
-        let gain = div_round(earned - wide(cost) * MICROS_PER_SECOND, wide(speeds.plain.into()));
+        div_round(earned - wide(cost) * MICROS_PER_SECOND, wide(plain.into()))
+    }
+
+    /// A haste raises a cap, so that it still covers a stall of the same length.
+    pub(super) fn boosted(&self, now: Instant, cap_micros: i64, speeds: BudgetSpeeds) -> i128 {
         let haste_percent = i128::from(speeds.fastest) * 100 / i128::from(speeds.plain);
-        let percent = haste_percent.max(self.boost_percent(now).into()).max(100);
-        let cap = i128::from(self.cap_micros(now, rules)) * percent / 100;
-        saturate((i128::from(self.credit_micros) + gain).min(cap))
+        i128::from(cap_micros) * haste_percent.max(self.boost_percent(now).into()).max(100) / 100
     }
 
     pub(super) fn restart(&mut self, now: Instant, credit_micros: i64) {

@@ -46,7 +46,7 @@ impl Judge {
     }
 
     pub(crate) fn take_track(&mut self, now: Instant, accepted: &Acceptance) {
-        self.budget.restart(now, accepted.anchor.credit_micros);
+        self.settle(now, accepted.anchor.credit);
         self.is_track_stale = false;
         let path = mem::replace(&mut self.draft.path, mem::take(&mut self.track.path));
         self.track = Track {

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::accounts::Credit;
 use super::case::Case;
 use super::track::Kind;
 use super::work::{FAILED_SEARCH_WORK, SEARCH_FACTOR, work_along};
@@ -16,14 +17,14 @@ pub(super) struct Anchor {
     pub(super) speed: Fixed,
     /// The distance along the old track, if it was found there.
     pub(super) along: Option<Fixed>,
-    pub(super) credit_micros: i64,
+    pub(super) credit: Credit,
     /// The body is put there: the claim was not believed and not refused either, or the host's pause left it behind.
     pub(super) is_placed: bool,
 }
 
 impl Anchor {
-    pub(super) fn off_track(point: Point, speed: Fixed, credit_micros: i64) -> Self {
-        Self { point, speed, along: None, credit_micros, is_placed: false }
+    pub(super) fn off_track(point: Point, speed: Fixed, credit: Credit) -> Self {
+        Self { point, speed, along: None, credit, is_placed: false }
     }
 }
 
@@ -49,7 +50,7 @@ impl Case<'_> {
             return Some(Claim::Outdated);
         }
         self.find_way_to(point, corners).ok()?;
-        Some(Claim::At(Anchor::off_track(point, Fixed::ZERO, self.judge.budget.credit_micros)))
+        Some(Claim::At(Anchor::off_track(point, Fixed::ZERO, self.judge.balance())))
     }
 
     /// After the host's pause, a body that is over a second from its client would take far too long to catch up.
@@ -62,7 +63,7 @@ impl Case<'_> {
     pub(super) fn place_at_claim(&self) -> Anchor {
         let point = self.claimed().on_ground(self.terrain);
         let along = (self.track().kind == Kind::Walk).then(|| self.track().path.locate(point, Fixed::MAX, None).0);
-        Anchor { point, speed: self.unit.momentum(), along, credit_micros: 0, is_placed: true }
+        Anchor { point, speed: self.unit.momentum(), along, credit: Credit::default(), is_placed: true }
     }
 
     /// Adds the corners of a way from the body to a point that is on no track. Returns its length.

@@ -26,7 +26,7 @@ pub(super) fn locate(classic: &Classic, case: &Case<'_>, corners: &mut Vec<PathP
         .budget
         .is_pardoned(case.unit.now)
         .then(|| case.judge.credit_after(case.unit, case.track().path.start().distance(claimed)));
-    if distance > allowed && credit_under_pardon.is_none_or(|credit| credit < 0) {
+    if distance > allowed && credit_under_pardon.is_none_or(|credit| credit.debt().is_some()) {
         return case.locate_after_reset(corners).ok_or(MoveError::TooFar { claimed, distance, allowed });
     }
     // Where no way to the claim is looked for, its y must not pick the floor.
@@ -34,11 +34,8 @@ pub(super) fn locate(classic: &Classic, case: &Case<'_>, corners: &mut Vec<PathP
     if !classic.ends_only {
         case.find_way_to(point, corners)?;
     }
-    let credit_micros = credit_under_pardon.unwrap_or(case.judge.budget.credit_micros);
-    Ok(Claim::At(Anchor {
-        is_placed: distance > allowed,
-        ..Anchor::off_track(point, case.unit.momentum(), credit_micros)
-    }))
+    let credit = credit_under_pardon.unwrap_or(case.judge.balance());
+    Ok(Claim::At(Anchor { is_placed: distance > allowed, ..Anchor::off_track(point, case.unit.momentum(), credit) }))
 }
 
 /// Widens the tolerance for a change that is not yet in force. Returns whether it is held back.

@@ -1,8 +1,8 @@
 //! Judging by credit: a claim must be on the track, and is paid for in time.
 
 use alloc::vec::Vec;
-use core::time::Duration;
 
+use super::accounts::Credit;
 use super::case::{Case, CatchUp, Manner};
 use super::claim::{Anchor, Claim};
 use super::intent::{Action, Intent};
@@ -20,7 +20,7 @@ pub(super) fn locate(case: &Case<'_>, intent: Intent, corners: &mut Vec<PathPoin
     let now = case.unit.now;
     let motion = case.unit.body.motion();
     let track = case.track();
-    if track.kind == Kind::Led && now.micros_since(motion.end) < case.judge.budget.cap_micros(now, &case.judge.rules) {
+    if track.kind == Kind::Led && now.micros_since(motion.end) < case.judge.cap_micros(now) {
         return locate_near_body(case, corners).map(Claim::At);
     }
     let claimed = case.claimed();
@@ -34,13 +34,13 @@ pub(super) fn locate(case: &Case<'_>, intent: Intent, corners: &mut Vec<PathPoin
     if is_continuing && intent.is_report && !case.judge.is_track_stale && along <= expected + case.slack() {
         return Ok(Claim::AsPlanned);
     }
-    let credit_micros = pay(case, track.cost_of(along))?;
+    let credit = pay(case, track.cost_of(along))?;
     track.retrace(motion, now, along, corners);
     Ok(Claim::At(Anchor {
         point: track.path.point_at(along),
         speed: track.speed_at(along),
         along: Some(along),
-        credit_micros,
+        credit,
         is_placed: false,
     }))
 }
@@ -69,7 +69,7 @@ fn locate_on_track(case: &Case<'_>, expected: Option<Fixed>) -> (Fixed, Fixed) {
 fn locate_near_body(case: &Case<'_>, corners: &mut Vec<PathPoint>) -> Result<Anchor, MoveError> {
     let claimed = case.claimed();
     let legal_speed = case.judge.legal_speed(case.unit.now);
-    let cap_micros = case.judge.budget.cap_micros(case.unit.now, &case.judge.rules);
+    let cap_micros = case.judge.cap_micros(case.unit.now);
     let reach = narrow(wide(legal_speed) * i128::from(cap_micros) / MICROS_PER_SECOND);
     let allowed = reach + case.slack();
     let distance = case.unit.position().distance(claimed);
@@ -81,14 +81,11 @@ fn locate_near_body(case: &Case<'_>, corners: &mut Vec<PathPoint>) -> Result<Anc
     Ok(Anchor::off_track(point, case.unit.momentum(), pay(case, length)?))
 }
 
-/// The credit that is left, in microseconds.
-fn pay(case: &Case<'_>, cost: Fixed) -> Result<i64, MoveError> {
-    match case.judge.credit_after(case.unit, cost) {
-        credit @ 0.. => Ok(credit),
-        debt => Err(MoveError::TooFast {
-            claimed: case.claimed(),
-            early: Duration::from_micros(debt.unsigned_abs()),
-            credit: case.judge.credit(),
-        }),
+/// The credit that is left.
+fn pay(case: &Case<'_>, cost: Fixed) -> Result<Credit, MoveError> {
+    let credit = case.judge.credit_after(case.unit, cost);
+    match credit.debt() {
+        None => Ok(credit),
+        Some(early) => Err(MoveError::TooFast { claimed: case.claimed(), early, credit: case.judge.credit() }),
     }
 }

@@ -46,6 +46,9 @@ impl Judge {
 
 impl Case<'_> {
     fn decide(&self, cx: &mut Moment<'_>, turn: Turn, draft: &mut Draft) -> Result<Decision, MoveError> {
+        if self.judge.lacks_echo() {
+            self.enforcement.refuse(cx, MoveError::NoEcho)?;
+        }
         if let Err(error) = self.unit.may_move() {
             match self.excuse(error) {
                 Some(decision) => return Ok(decision),

@@ -1,7 +1,9 @@
 //! What was granted a moment ago. Requests that crossed the change are bent to the new grants, and not refused.
 
+use core::time::Duration;
+
 use crate::pacing::Allowance;
-use crate::{Gait, Instant, JumpLimits, Rules};
+use crate::{Gait, Instant, JumpLimits};
 
 /// One bit for each of [`Gait::all`].
 #[derive(Debug, Clone, Copy, Default)]
@@ -14,6 +16,10 @@ impl GaitSet {
 
     pub(super) fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = Gait> {
+        Gait::all().enumerate().filter(move |&(bit, _)| self.0 >> bit & 1 == 1).map(|(_, gait)| gait)
     }
 
     pub(super) fn any(self, matches: impl Fn(Gait) -> bool) -> bool {
@@ -38,11 +44,11 @@ impl Grace {
     }
 
     /// Adds an allowance that is ending, and starts the time afresh.
-    pub(super) fn add(&mut self, now: Instant, ending: &Allowance, rules: &Rules) {
+    pub(super) fn add(&mut self, now: Instant, ending: &Allowance, stall_max: Duration) {
         let earlier = self.at(now);
         *self = Self {
             // A request can be a whole stall late, and then wait as long again behind a jump.
-            until: now + 2 * rules.credit,
+            until: now + 2 * stall_max,
             gaits: earlier.gaits.union(GaitSet::of(|gait| ending.allows(gait))),
             may_skip_ramp: earlier.may_skip_ramp || !ending.grants.ramp_required,
             may_miss_shore: earlier.may_miss_shore,

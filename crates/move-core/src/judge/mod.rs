@@ -5,6 +5,7 @@
 //! taking the unit over: requests on their way are void, and the client is corrected.
 
 mod accept;
+mod accounts;
 mod budget;
 mod case;
 mod catch_up;
@@ -14,6 +15,7 @@ mod compensation;
 mod credit;
 mod decide;
 mod decision;
+mod echo;
 mod enforcement;
 mod grace;
 mod hinder;

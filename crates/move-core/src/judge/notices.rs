@@ -4,7 +4,7 @@ use core::mem;
 
 use super::state::Judge;
 use crate::unit::Unit;
-use crate::{Gait, GaitPace, MoveError, Notice, Status};
+use crate::{Gait, GaitPace, MoveError, Notice, Rules, Status};
 
 impl Judge {
     pub(crate) fn poll_notice(&mut self, unit: &Unit) -> Option<Notice> {
@@ -14,7 +14,7 @@ impl Judge {
         }
         if mem::take(&mut outbox.is_status_due) {
             let gait = mem::take(&mut outbox.is_gait_due).then_some(unit.pacing.gait());
-            return Some(Notice::Status(status(unit, gait)));
+            return Some(Notice::Status(status(unit, gait, &self.rules)));
         }
         outbox.correction.take().map(Notice::Correction)
     }
@@ -39,7 +39,7 @@ impl Judge {
     }
 }
 
-fn status(unit: &Unit, gait_to_take: Option<Gait>) -> Status {
+fn status(unit: &Unit, gait_to_take: Option<Gait>, rules: &Rules) -> Status {
     let allowance = unit.pacing.allowance();
     let gaits = Gait::all().filter(|&gait| allowance.allows(gait)).map(|gait| {
         let (pace, is_usable) = unit.pacing.speeds().pace(gait, unit.now, unit.pacing.pace().speed);
@@ -55,5 +55,6 @@ fn status(unit: &Unit, gait_to_take: Option<Gait>) -> Status {
         water_only: allowance.grants.water_only,
         strafe: allowance.grants.strafe,
         wading_speed: unit.pacing.wading_speed(),
+        echo_every: rules.adaptive.map(|adaptive| super::echo::span(adaptive.echo_ms)),
     }
 }

@@ -17,6 +17,8 @@ impl Judge {
     pub(crate) fn note_speed_change(&mut self, unit: &Unit) -> bool {
         let plain = self.budget_speeds(unit).plain;
         self.budget.note_boost(unit.now, self.speed(unit), plain, &self.rules);
+        let percent = (u64::from(unit.pacing.pace().speed) * 100).div_ceil(plain.into());
+        self.echo.iter_mut().for_each(|echo| echo.note_change(unit.now, percent as u32));
         self.outbox.is_status_due = true;
         self.is_track_stale = true;
         Method::of(&self.rules).note_speed_change(&mut self.compensation, unit)
@@ -40,7 +42,8 @@ impl Judge {
 
     /// The host has withdrawn some of `old`.
     pub(crate) fn note_allowance_ended(&mut self, now: Instant, old: &Allowance) {
-        self.grace.add(now, old, &self.rules);
+        self.grace.add(now, old, self.stall_max());
+        self.echo.iter_mut().for_each(|echo| echo.note_change(now, 0));
     }
 
     /// The same, where that may leave the client in an attitude that does not suit the ground.
@@ -64,8 +67,8 @@ impl Judge {
         if self.track.kind != Kind::Walk {
             let credit = self.credit_after(unit, self.track.debt);
             // A jump that cannot be paid for yet stays owed.
-            if credit >= 0 {
-                self.budget.restart(unit.now, credit);
+            if credit.debt().is_none() {
+                self.settle(unit.now, credit);
                 self.track.debt = Fixed::ZERO;
             }
         }

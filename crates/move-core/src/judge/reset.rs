@@ -15,7 +15,7 @@ impl Judge {
     pub(crate) fn reset(&mut self, unit: &Unit, cause: Cause) {
         // The body got this far unclaimed. Were that free, provoking resets would be a way to travel.
         let cost = self.track.cost_of(self.track.body_along(unit.body.motion(), unit.now));
-        self.budget.restart(unit.now, self.credit_after(unit, cost));
+        self.settle(unit.now, self.credit_after_reset(unit, cost, cause));
         self.revision = self.revision.wrapping_add(1);
         self.reconnections = if cause == Cause::Spawn { self.reconnections.saturating_add(1) } else { 0 };
         // A panic is a hold, so the route goes on afterwards.
@@ -56,7 +56,7 @@ impl Judge {
                 wading: self.wading,
             });
         }
-        self.budget.set_speed(unit.now, self.earning_speed(unit));
+        self.set_earning_speed(unit, self.earning_speed(unit));
         let work_wake = if self.queue.is_empty() { None } else { self.workload.wait_after(unit.now, &self.rules) };
         let wakes = [work_wake, self.speed_held_until()].into_iter().flatten();
         wakes.fold(self.queue.wake(unit.now, &self.rules), Instant::min)
@@ -71,7 +71,7 @@ impl Judge {
     /// `None` for the first client, which has lost nothing.
     fn resume(&self, unit: &Unit) -> Option<Resume> {
         let speeds = self.budget_speeds(unit);
-        let credit = self.budget.credit_micros.min(self.budget.cap_micros(unit.now, &self.rules));
+        let credit = self.least_of(self.balance()).min(self.cap_micros(unit.now));
         let reach = i128::from(credit) * i128::from(speeds.plain.min(speeds.fastest)) / MICROS_PER_SECOND;
         let pays_by_credit = Method::of(&self.rules).manner().locates_on_track;
         let reach = if pays_by_credit { reach.clamp(0, u32::MAX.into()) as u32 } else { 0 };

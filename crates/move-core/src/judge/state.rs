@@ -1,10 +1,12 @@
 //! All that a judge knows of its client.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::budget::{Budget, BudgetSpeeds};
 use super::compensation::Compensation;
+use super::echo::Echo;
 use super::enforcement::Enforcement;
 use super::grace::Grace;
 use super::hindrance::Hindrance;
@@ -34,6 +36,8 @@ pub(crate) struct Judge {
     /// The host has changed the speed since the track was laid, so the body no longer keeps the track's time.
     pub(super) is_track_stale: bool,
     pub(super) budget: Budget,
+    /// Just if the rules are adaptive. It outlasts resets and reconnections.
+    pub(super) echo: Option<Box<Echo>>,
     /// The legal speed: the target, or the ramp down to it from an earlier one.
     pub(super) legal: Ramp,
     pub(super) legal_since: Instant,
@@ -75,6 +79,7 @@ impl Judge {
             track: Track::rest(now, Path::default(), path.end(), path.length(), Kind::Rest),
             is_track_stale: false,
             budget: Budget::new(now, &rules),
+            echo: rules.adaptive.map(|adaptive| Box::new(Echo::new(now, &rules, &adaptive))),
             legal: Ramp::new(Fixed::ZERO, unit.pacing.pace().speed, 0),
             legal_since: now,
             queue: Queue::default(),
@@ -102,16 +107,8 @@ impl Judge {
         &self.rules
     }
 
-    pub(crate) fn set_rules(&mut self, rules: Rules) {
-        self.rules = rules;
-    }
-
     pub(crate) fn forgive(&mut self, now: Instant, pause: Duration) {
         self.budget.pardon = Some(Pardon::add(self.budget.pardon, now, pause, &self.rules));
-    }
-
-    pub(crate) fn credit(&self) -> Duration {
-        Duration::from_micros(self.budget.credit_micros.max(0) as u64)
     }
 
     pub(crate) fn legal_speed(&self, at: Instant) -> Fixed {
@@ -191,11 +188,6 @@ impl Judge {
         BudgetSpeeds { plain: plain.unwrap_or(speed.max(1)), fastest: speed.max(self.track.profile.ramp.to) }
     }
 
-    /// In microseconds. It is negative if a claim that costs this distance cannot be paid for.
-    pub(super) fn credit_after(&self, unit: &Unit, cost: Fixed) -> i64 {
-        self.budget.credit_after(unit.now, cost, self.budget_speeds(unit), &self.rules)
-    }
-
     /// Moves it to another map, and every instant to another clock.
     pub(crate) fn transfer(&mut self, shift: impl Fn(Instant) -> Instant) {
         self.route_epoch = self.route_epoch.wrapping_add(1);
@@ -213,6 +205,7 @@ impl Judge {
             .chain(&mut self.compensation.speed_held_until)
             .chain(&mut self.queue.gait_changes)
             .chain(&mut self.workload.paid_at)
+            .chain(self.echo.iter_mut().flat_map(|echo| echo.instants()))
             .chain(self.budget.pardon.as_mut().map(|pardon| &mut pardon.until))
             .chain(self.outbox.correction.as_mut().map(|correction| &mut correction.movement.start));
         for at in instants {

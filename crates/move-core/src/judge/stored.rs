@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use super::compensation::Compensation;
+use super::echo::Echo;
 use super::grace::{GaitSet, Grace};
 use super::hindrance::Hindrance;
 use super::outbox::Outbox;
@@ -32,6 +33,7 @@ impl Judge {
             ref track,
             is_track_stale,
             budget,
+            ref echo,
             legal,
             legal_since,
             ref queue,
@@ -55,6 +57,7 @@ impl Judge {
             track: store_track(track),
             is_track_stale,
             budget: store_budget(budget),
+            echo: echo.as_deref().copied().map(store_echo),
             legal: store_ramp(legal),
             legal_since,
             queue: store_queue(queue),
@@ -82,6 +85,7 @@ impl Judge {
             track: load_track(stored.track)?,
             is_track_stale: stored.is_track_stale,
             budget: load_budget(stored.budget),
+            echo: stored.echo.map(|echo| load_echo(echo).into()),
             legal: load_ramp(stored.legal)?,
             legal_since: stored.legal_since,
             queue: load_queue(stored.queue),
@@ -109,6 +113,8 @@ impl Judge {
             && (Fixed::ZERO..=track.path.length()).contains(&track.join)
             && track.body_join >= 0
             && self.budget.pardon.is_none_or(|pardon| pardon.span <= PAUSE_MAX)
+            && self.echo.is_some() == self.rules.adaptive.is_some()
+            && self.echo.as_ref().is_none_or(|echo| echo.surplus_speed <= SPEED_MAX)
             && self.reset_point.is_in_range()
             && queue.requests.len() <= WAITING_MAX
             && queue.requests.iter().all(|request| request.validate().is_ok())
@@ -173,6 +179,74 @@ fn load_budget(stored: v2::Budget) -> Budget {
     let v2::Budget { credit_micros, earned, since, speed, boost_percent, boost_lasts, pardon } = stored;
     let pardon = pardon.map(|v2::Pardon { span, until }| Pardon { span, until });
     Budget { credit_micros, earned: Fixed::from_bits(earned), since, speed, boost_percent, boost_lasts, pardon }
+}
+
+fn store_echo(echo: Echo) -> v2::Echo {
+    let Echo {
+        seen,
+        deferred,
+        reserves,
+        unheard,
+        surplus_speed,
+        surplus,
+        since,
+        plain,
+        heard_at,
+        peaks,
+        peaks_since,
+        suspicion,
+        is_flagged,
+    } = echo;
+    let surplus = surplus.map(Fixed::to_bits);
+    v2::Echo {
+        seen,
+        deferred,
+        reserves,
+        unheard,
+        surplus_speed,
+        surplus,
+        since,
+        plain,
+        heard_at,
+        peaks,
+        peaks_since,
+        suspicion,
+        is_flagged,
+    }
+}
+
+fn load_echo(stored: v2::Echo) -> Echo {
+    let v2::Echo {
+        seen,
+        deferred,
+        reserves,
+        unheard,
+        surplus_speed,
+        surplus,
+        since,
+        plain,
+        heard_at,
+        peaks,
+        peaks_since,
+        suspicion,
+        is_flagged,
+    } = stored;
+    let surplus = surplus.map(Fixed::from_bits);
+    Echo {
+        seen,
+        deferred,
+        reserves,
+        unheard,
+        surplus_speed,
+        surplus,
+        since,
+        plain,
+        heard_at,
+        peaks,
+        peaks_since,
+        suspicion,
+        is_flagged,
+    }
 }
 
 fn store_queue(queue: &Queue) -> v2::Queue {

@@ -47,6 +47,9 @@ pub struct Status {
     /// For a rider, the highest speed on a path that touches water.
     #[cfg_attr(feature = "serde", serde(default))]
     pub wading_speed: Option<u32>,
+    /// Each request must give [`seen`](crate::Request::seen), and an echo is due when that would be this much newer.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub echo_every: Option<core::time::Duration>,
 }
 
 /// The speed of one gait.

@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use arrayvec::ArrayVec;
 
-use crate::{GaitParts, Heading, MoveError, Point, Role, State};
+use crate::{GaitParts, Heading, Instant, MoveError, Point, Role, State};
 
 /// A client's request for one of its units. It lives on the stack.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -39,6 +39,13 @@ pub struct Request {
     pub jump: Option<JumpRequest>,
     /// Face this way until the next move.
     pub facing: Option<Heading>,
+    /// The time of the last update that the client had handled, if the server [asks](crate::Status::echo_every) for that.
+    /// The wire carries whole milliseconds.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub seen: Option<Instant>,
+    /// Only `seen` counts, and for all of the client's units.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_echo: bool,
 }
 
 /// A jump that a client asks for.
@@ -74,6 +81,11 @@ impl Request {
     /// A request to stop at `position`.
     pub fn stop(position: [i32; 3]) -> Self {
         Self { position, gait: State::Stop.into(), accelerate: true, ..Self::default() }
+    }
+
+    /// A request that only says which update the client has handled.
+    pub fn echo(seen: Instant) -> Self {
+        Self { seen: Some(seen), is_echo: true, ..Self::default() }
     }
 
     /// Checks what can be checked without a unit.

@@ -61,6 +61,9 @@ pub struct Update {
     /// Changes to the ground. Apply these before all else.
     #[cfg_attr(feature = "serde", serde(default))]
     pub ground: Option<GroundNews>,
+    /// The client's echo is too old, so it hears nothing of other units for now.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_withheld: bool,
 }
 
 /// An [`Update`] that borrows from a table shared by all observers, so that a sighting need be encoded only once.
@@ -81,6 +84,8 @@ pub struct UpdateView<'a> {
     pub sightings: &'a [Sighting],
     /// Changes to the ground.
     pub ground: Option<&'a GroundNews>,
+    /// The client's echo is too old, so it hears nothing of other units for now.
+    pub is_withheld: bool,
 }
 
 impl UpdateView<'_> {
@@ -90,6 +95,14 @@ impl UpdateView<'_> {
             |slots: &[u32]| slots.iter().filter_map(|&slot| self.sightings.get(slot as usize)).cloned().collect();
         let (entered, changed) = (copy(self.entered), copy(self.changed));
         let ground = self.ground.cloned();
-        Update { now: self.now, notices: self.notices.to_vec(), left: self.left.to_vec(), entered, changed, ground }
+        Update {
+            now: self.now,
+            notices: self.notices.to_vec(),
+            left: self.left.to_vec(),
+            entered,
+            changed,
+            ground,
+            is_withheld: self.is_withheld,
+        }
     }
 }

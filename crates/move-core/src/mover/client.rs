@@ -24,7 +24,7 @@ impl Mover {
     pub fn give_control(&mut self, cx: &mut Context<'_>, rules: Rules) -> Result<(), MoveError> {
         rules.validate()?;
         let judge = self.judge.get_or_insert_with(|| Box::new(Judge::new(&self.unit, rules)));
-        judge.set_rules(rules);
+        judge.set_rules(self.unit.now, rules);
         judge.set_borrows_rules(false);
         judge.tell_gait();
         self.change(cx, Interrupts::new(Cause::Spawn, Habits::Keep), |mover, cx| {
@@ -47,7 +47,7 @@ impl Mover {
     #[doc(hidden)]
     pub fn borrow_rules(&mut self, scene_rules: Rules) {
         let judge = self.judge.as_mut().filter(|judge| judge.borrows_rules() && scene_rules.validate().is_ok());
-        judge.into_iter().for_each(|judge| judge.set_rules(scene_rules));
+        judge.into_iter().for_each(|judge| judge.set_rules(self.unit.now, scene_rules));
     }
 
     /// Takes control back. A walk that the client asked for stops. Returns whether the unit was controlled.
@@ -78,13 +78,50 @@ impl Mover {
     pub fn handle_request(&mut self, cx: &mut Context<'_>, request: &Request) -> Result<Verdict, MoveError> {
         let not_controlled = MoveError::NotControlled { role: request.role };
         let judge = self.judge.as_ref().ok_or(not_controlled)?;
+        if request.is_echo {
+            self.hear_echo(cx, request.seen);
+            return Ok(Verdict::Ignored);
+        }
         prefetch(self, usize::MAX);
         judge.prefetch();
         self.prefetch_legs();
         if judge.is_outdated(request) {
+            self.hear_echo(cx, request.seen);
             return Ok(Verdict::Dropped);
         }
         self.change(cx, Interrupts::NOTHING, |mover, cx| mover.controlled().ok_or(not_controlled)?.receive(cx, request))
+    }
+
+    fn hear_echo(&mut self, cx: &mut Context<'_>, seen: Option<Instant>) {
+        let cx = &mut self.moment(cx);
+        self.judge.iter_mut().for_each(|judge| judge.hear_bare_echo(cx, &self.unit, seen));
+    }
+
+    /// Under [`Adaptive`](crate::Adaptive) rules, the age of its client's newest echo, if it has sent any. On a good link
+    /// that is a round trip, and up to `echo_ms` more.
+    pub fn lateness(&self) -> Option<Duration> {
+        self.lateness_at(self.unit.now)
+    }
+
+    /// The same at a later instant, if no echo comes until then.
+    pub fn lateness_at(&self, at: Instant) -> Option<Duration> {
+        self.judge.as_ref()?.lateness(at)
+    }
+
+    /// After this instant its client must be sent no sightings, until it echoes again. A scene sees to that, and to the
+    /// heartbeats. Without [`Adaptive`](crate::Adaptive) rules it is [`Instant::MAX`].
+    pub fn sees_until(&self) -> Instant {
+        self.judge.as_ref().map_or(Instant::MAX, |judge| judge.sees_until())
+    }
+
+    /// Takes away all that its client has banked but [`Rules::first_credit`], as at the start of a race. A way that it
+    /// has claimed already stands, so hold or teleport it first. An honest client that is in a stall is then pulled back.
+    ///
+    /// # Errors
+    /// If no client controls the unit.
+    pub fn clear_credit(&mut self) -> Result<(), MoveError> {
+        self.judge.as_mut().ok_or(MoveError::NoClient)?.clear_credit(&self.unit);
+        Ok(())
     }
 
     /// Says that the host itself stood still for this long, and read no requests. Call it before you advance over
@@ -121,7 +158,7 @@ impl Mover {
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), MoveError> {
         rules.validate()?;
         let judge = self.judge.as_mut().ok_or(MoveError::NoClient)?;
-        judge.set_rules(rules);
+        judge.set_rules(self.unit.now, rules);
         judge.set_borrows_rules(false);
         Ok(())
     }

@@ -124,6 +124,7 @@ impl Controlled<'_> {
 /// Carrying out decisions.
 impl Controlled<'_> {
     fn hear(&mut self, cx: &mut Moment<'_>, request: &Request, turn: Turn) -> Result<Verdict, MoveError> {
+        self.judge.hear_echo(cx, request.seen);
         let mut verdict = Verdict::Applied;
         match self.judge.decide(cx, self.unit, request, turn) {
             Decision::Pass(passed) => verdict = passed,
@@ -138,8 +139,12 @@ impl Controlled<'_> {
             Decision::Follow(accepted) => self.follow(cx, &accepted, turn),
             Decision::Refuse(error) => {
                 self.refuse(cx, request, error);
+                self.judge.end_turn(cx, self.unit);
                 return Err(error);
             }
+        }
+        if verdict != Verdict::Waiting {
+            self.judge.end_turn(cx, self.unit);
         }
         let acknowledges = request.acknowledge && matches!(verdict, Verdict::Applied | Verdict::Ignored);
         if acknowledges && self.judge.speed_held_until().is_some() {

@@ -395,6 +395,8 @@ pub(crate) struct Judge {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) work_paid_at: Option<Instant>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) echo: Option<Echo>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) grace: Grace,
     pub(crate) reset_point: Position,
     pub(crate) reset_lasts: Instant,
@@ -453,6 +455,23 @@ pub(crate) struct Budget {
     pub(crate) boost_lasts: Instant,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) pardon: Option<Pardon>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Echo {
+    pub(crate) seen: Option<Instant>,
+    pub(crate) deferred: Option<Instant>,
+    pub(crate) reserves: [i64; 2],
+    pub(crate) unheard: Option<(u32, Instant)>,
+    pub(crate) surplus_speed: u32,
+    pub(crate) surplus: [Bits; 2],
+    pub(crate) since: Instant,
+    pub(crate) plain: u32,
+    pub(crate) heard_at: Instant,
+    pub(crate) peaks: [core::time::Duration; 2],
+    pub(crate) peaks_since: Instant,
+    pub(crate) suspicion: core::time::Duration,
+    pub(crate) is_flagged: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -543,6 +562,10 @@ pub struct Request {
     pub(crate) brake: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) jump: Option<JumpRequest>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) seen: Option<Instant>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) is_echo: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) facing: Option<Heading>,
 }

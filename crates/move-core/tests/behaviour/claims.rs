@@ -248,7 +248,7 @@ fn rules_are_checked_and_can_change_at_run_time() {
     assert_eq!(rig.run(-100, 900), Ok(Verdict::Applied));
     assert_eq!(Rig::runner().mover.set_rules(Rules::default()), Err(MoveError::NoClient));
     let presets: Vec<_> = Rules::PRESETS.iter().filter_map(|name| Rules::preset(name)).collect();
-    assert_eq!(presets, [Rules::strict(), Rules::default(), Rules::mobile(), Rules::classic()]);
+    assert_eq!(presets, [Rules::strict(), Rules::default(), Rules::mobile(), Rules::classic(), Rules::adaptive()]);
 }
 
 #[test]

@@ -41,6 +41,7 @@ as_the_client_does! {
     now() -> Instant;
     server_now() -> Option<Instant>;
     round_trip() -> Option<Duration>;
+    is_stalled() -> bool;
     travel(role: Role, goal: Point) -> (), ?;
     stop(role: Role) -> (), ?;
     jump(role: Role) -> (), ?;

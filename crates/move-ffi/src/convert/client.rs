@@ -8,7 +8,7 @@ record!(
     ClientSettings: Settings = Settings::default();
     ;
     defaults accelerate, brake, progress_every, steer_ahead, steer_every, steer_angle, shore, blend_own, blend_others,
-        blend_distance_max, delay_others, travel_near
+        blend_distance_max, delay_others, travel_near, stalled_after
 );
 answer!(PoseDetails: Pose; unit, tag, position, facing, speed, flight, look);
 
@@ -29,6 +29,8 @@ impl IntoApi<api::ClientEvent> for ClientEvent {
             Self::LinkTaken(role, id) => Kind::LinkTaken(LinkTaken { role: role.into_api(), id }),
             Self::GroundChanged => Kind::GroundChanged(Nothing {}),
             Self::WrongMap => Kind::WrongMap(Nothing {}),
+            Self::Stalled => Kind::Stalled(Nothing {}),
+            Self::Recovered => Kind::Recovered(Nothing {}),
             _ => return api::ClientEvent::default(),
         };
         api::ClientEvent { kind: Some(kind) }

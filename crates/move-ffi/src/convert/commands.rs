@@ -140,6 +140,7 @@ impl FromApi<api::Command> for Command {
             Kind::Panic(panic) => Self::Panic(field("panic", panic)?),
             Kind::KeepFacing(facing) => Self::KeepFacing(field("keep_facing", facing)?),
             Kind::StopFacing(_) => Self::StopFacing,
+            Kind::ClearCredit(_) => Self::ClearCredit,
         })
     }
 }

@@ -69,6 +69,7 @@ impl IntoApi<api::EventKind> for EventKind {
             Self::EnteredRange { watch, key, other } => Kind::EnteredRange(in_range(watch, key, other)),
             Self::LeftRange { watch, key, other } => Kind::LeftRange(in_range(watch, key, other)),
             Self::LinkTaken { id } => Kind::LinkTaken(id),
+            Self::StaysLate { lateness } => Kind::StaysLate(lateness.into_api()),
             _ => return api::EventKind::default(),
         };
         api::EventKind { kind: Some(kind) }

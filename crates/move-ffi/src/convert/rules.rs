@@ -1,4 +1,4 @@
-use move_core::{Classic, Grants, JumpLimits, Rules, Strafe};
+use move_core::{Adaptive, Classic, Grants, JumpLimits, Rules, Strafe};
 use move_scene::Sight;
 
 use super::traits::{FromApi, IntoApi, field};
@@ -7,7 +7,7 @@ use crate::failure::Outcome;
 
 record!(
     Rules: Rules = Rules::default();
-    classic;
+    classic, adaptive;
     defaults catch_up_percent, credit, first_credit, drift_ppm, slack, join, early, shore, height_tolerance,
         gait_changes_max, gait_window, waiting_max, observe_only, work_per_second, work_burst
 );
@@ -15,6 +15,11 @@ record!(
     Classic: Classic = Classic::default();
     hold_speed_changes;
     defaults tolerance, compensation, compensation_lasts, ends_only
+);
+record!(
+    Adaptive: Adaptive = Adaptive::default();
+    ;
+    defaults stall_ms, margin_ms, sight_ms, heartbeat_ms, echo_ms, flag_ms, requires_echo
 );
 record!(JumpLimits: JumpLimits = JumpLimits::default(); ; defaults distance, height, duration);
 record!(

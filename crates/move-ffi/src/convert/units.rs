@@ -66,6 +66,7 @@ impl IntoApi<api::UnitState> for UnitRef<'_> {
             grants: self.grants().into_api(),
             rules: self.rules().copied().into_api(),
             credit: self.credit().into_api(),
+            lateness: self.lateness().into_api(),
         }
     }
 }

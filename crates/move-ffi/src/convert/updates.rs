@@ -15,11 +15,11 @@ answer!(Flight: Flight; kind, to, duration, cut, height, easing);
 answer!(Movement: Movement; start, from, facing, course);
 answer!(Sighting: Sighting; unit, tag, look, movement);
 answer!(GaitPace: GaitPace; gait, speed, acc, dec);
-answer!(Status: Status; gaits, gait, hold, jump, ramp_required, water_only, strafe, wading_speed);
+answer!(Status: Status; gaits, gait, hold, jump, ramp_required, water_only, strafe, wading_speed, echo_every);
 answer!(Correction: Correction; revision, cause, movement, gait);
 answer!(Refusal: Refusal; code, hold);
 answer!(GroundNews: GroundNews; is_whole, checksum, changes);
-answer!(Update: Update; now, ground, notices, left, entered, changed);
+answer!(Update: Update; now, ground, notices, left, entered, changed, is_withheld);
 
 impl IntoApi<api::Course> for Course {
     fn into_api(self) -> api::Course {

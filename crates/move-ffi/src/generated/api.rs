@@ -409,6 +409,7 @@ pub enum RefusalCode {
     Backlog = 17,
     NotControlled = 18,
     NoRoute = 19,
+    NoEcho = 20,
 }
 impl RefusalCode {
     /// String value of the enum field names used in the ProtoBuf definition.
@@ -437,6 +438,7 @@ impl RefusalCode {
             Self::Backlog => "REFUSAL_CODE_BACKLOG",
             Self::NotControlled => "REFUSAL_CODE_NOT_CONTROLLED",
             Self::NoRoute => "REFUSAL_CODE_NO_ROUTE",
+            Self::NoEcho => "REFUSAL_CODE_NO_ECHO",
         }
     }
     /// Creates an enum from field names used in the ProtoBuf definition.
@@ -464,6 +466,7 @@ impl RefusalCode {
             "REFUSAL_CODE_BACKLOG" => Some(Self::Backlog),
             "REFUSAL_CODE_NOT_CONTROLLED" => Some(Self::NotControlled),
             "REFUSAL_CODE_NO_ROUTE" => Some(Self::NoRoute),
+            "REFUSAL_CODE_NO_ECHO" => Some(Self::NoEcho),
             _ => None,
         }
     }
@@ -567,6 +570,25 @@ pub struct Rules {
     pub work_per_second: ::core::option::Option<u32>,
     #[prost(uint32, optional, tag = "16", default = "50000")]
     pub work_burst: ::core::option::Option<u32>,
+    #[prost(message, optional, tag = "17")]
+    pub adaptive: ::core::option::Option<Adaptive>,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Adaptive {
+    #[prost(uint32, optional, tag = "1", default = "15000")]
+    pub stall_ms: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "2", default = "400")]
+    pub margin_ms: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "3", default = "700")]
+    pub sight_ms: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "4", default = "100")]
+    pub heartbeat_ms: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "5", default = "150")]
+    pub echo_ms: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "6", default = "8000")]
+    pub flag_ms: ::core::option::Option<u32>,
+    #[prost(bool, optional, tag = "7", default = "false")]
+    pub requires_echo: ::core::option::Option<bool>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Classic {
@@ -1096,7 +1118,7 @@ pub struct SpecialsDuring {
 pub struct Command {
     #[prost(
         oneof = "command::Kind",
-        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29"
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30"
     )]
     pub kind: ::core::option::Option<command::Kind>,
 }
@@ -1194,6 +1216,8 @@ pub mod command {
         KeepFacing(super::Facing),
         #[prost(message, tag = "29")]
         StopFacing(super::Nothing),
+        #[prost(message, tag = "30")]
+        ClearCredit(super::Nothing),
     }
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1245,7 +1269,7 @@ pub mod stop_reason {
 pub struct EventKind {
     #[prost(
         oneof = "event_kind::Kind",
-        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23"
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24"
     )]
     pub kind: ::core::option::Option<event_kind::Kind>,
 }
@@ -1350,6 +1374,8 @@ pub mod event_kind {
         LeftRange(Range),
         #[prost(fixed32, tag = "23")]
         LinkTaken(u32),
+        #[prost(uint64, tag = "24")]
+        StaysLate(u64),
     }
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -2011,6 +2037,8 @@ pub struct Status {
     pub strafe: ::core::option::Option<Strafe>,
     #[prost(uint32, optional, tag = "8")]
     pub wading_speed: ::core::option::Option<u32>,
+    #[prost(uint64, optional, tag = "9")]
+    pub echo_every: ::core::option::Option<u64>,
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Correction {
@@ -2081,6 +2109,8 @@ pub struct Update {
     pub entered: ::prost::alloc::vec::Vec<Sighting>,
     #[prost(message, repeated, tag = "6")]
     pub changed: ::prost::alloc::vec::Vec<Sighting>,
+    #[prost(bool, required, tag = "7")]
+    pub is_withheld: bool,
 }
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
 #[repr(i32)]
@@ -2237,6 +2267,8 @@ pub struct UnitState {
     pub rules: ::core::option::Option<Rules>,
     #[prost(uint64, optional, tag = "33")]
     pub credit: ::core::option::Option<u64>,
+    #[prost(uint64, optional, tag = "34")]
+    pub lateness: ::core::option::Option<u64>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct RequestDecoder {
@@ -2678,6 +2710,8 @@ pub struct ClientSettings {
     pub delay_others: ::core::option::Option<u64>,
     #[prost(bool, optional, tag = "12", default = "false")]
     pub travel_near: ::core::option::Option<bool>,
+    #[prost(uint64, optional, tag = "13", default = "1000000")]
+    pub stalled_after: ::core::option::Option<u64>,
 }
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
 pub struct PoseDetails {
@@ -2700,7 +2734,10 @@ pub struct PoseDetails {
 pub struct PoseBuffer {}
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
 pub struct ClientEvent {
-    #[prost(oneof = "client_event::Kind", tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11")]
+    #[prost(
+        oneof = "client_event::Kind",
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13"
+    )]
     pub kind: ::core::option::Option<client_event::Kind>,
 }
 /// Nested message and enum types in `ClientEvent`.
@@ -2764,6 +2801,10 @@ pub mod client_event {
         GroundChanged(super::Nothing),
         #[prost(message, tag = "11")]
         WrongMap(super::Nothing),
+        #[prost(message, tag = "12")]
+        Stalled(super::Nothing),
+        #[prost(message, tag = "13")]
+        Recovered(super::Nothing),
     }
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -3176,6 +3217,20 @@ impl Rules {
     }
 }
 #[cfg(test)]
+impl Adaptive {
+    #[allow(unused_mut)]
+    pub fn with_defaults(mut self) -> Self {
+        self.stall_ms = Some(self.stall_ms().into());
+        self.margin_ms = Some(self.margin_ms().into());
+        self.sight_ms = Some(self.sight_ms().into());
+        self.heartbeat_ms = Some(self.heartbeat_ms().into());
+        self.echo_ms = Some(self.echo_ms().into());
+        self.flag_ms = Some(self.flag_ms().into());
+        self.requires_echo = Some(self.requires_echo().into());
+        self
+    }
+}
+#[cfg(test)]
 impl Classic {
     #[allow(unused_mut)]
     pub fn with_defaults(mut self) -> Self {
@@ -3543,6 +3598,7 @@ impl ClientSettings {
         self.blend_distance_max = Some(self.blend_distance_max().into());
         self.delay_others = Some(self.delay_others().into());
         self.travel_near = Some(self.travel_near().into());
+        self.stalled_after = Some(self.stalled_after().into());
         self
     }
 }

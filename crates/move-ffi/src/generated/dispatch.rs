@@ -174,6 +174,7 @@ pub(crate) fn dispatch(service: &str, method: &str, object: Handle, arguments: &
             "Now" => client_now,
             "ServerNow" => client_server_now,
             "RoundTrip" => client_round_trip,
+            "IsStalled" => client_is_stalled,
             "Travel" => client_travel,
             "Steer" => client_steer,
             "StopSteering" => client_stop_steering,
@@ -1135,6 +1136,14 @@ fn client_round_trip(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Out
     let _: api::Nothing = decode(arguments)?;
     calls::client::with(object, |it| {
         api::MaybeSpanAnswer { value: calls::client::round_trip(it)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn client_is_stalled(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let _: api::Nothing = decode(arguments)?;
+    calls::client::with(object, |it| {
+        api::FlagAnswer { value: calls::client::is_stalled(it)?.into_api() }.encode_raw(out);
         Ok(())
     })
 }

@@ -37,6 +37,10 @@ pub struct MoveRequest {
     pub facing: ::core::option::Option<u32>,
     #[prost(message, optional, tag = "1705")]
     pub jump: ::core::option::Option<JumpRequest>,
+    #[prost(sint64, optional, tag = "1706")]
+    pub seen_ms: ::core::option::Option<i64>,
+    #[prost(bool, optional, tag = "1707")]
+    pub echo: ::core::option::Option<bool>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct JumpRequest {
@@ -67,6 +71,8 @@ pub struct Update {
     pub changed: ::prost::alloc::vec::Vec<u64>,
     #[prost(message, optional, tag = "7")]
     pub ground: ::core::option::Option<Ground>,
+    #[prost(bool, tag = "8")]
+    pub withheld: bool,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Ground {
@@ -129,6 +135,8 @@ pub struct Status {
     pub strafe: ::core::option::Option<Strafe>,
     #[prost(uint32, optional, tag = "8")]
     pub wading_speed: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "9")]
+    pub echo_every_ms: ::core::option::Option<u32>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Strafe {
@@ -415,7 +423,7 @@ pub struct Refusal {
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ClientMessage {
-    #[prost(oneof = "client_message::Kind", tags = "1, 2, 3, 4, 5")]
+    #[prost(oneof = "client_message::Kind", tags = "1, 2, 3, 4, 5, 6")]
     pub kind: ::core::option::Option<client_message::Kind>,
 }
 /// Nested message and enum types in `ClientMessage`.
@@ -432,7 +440,14 @@ pub mod client_message {
         Goodbye(super::Goodbye),
         #[prost(bytes, tag = "5")]
         Game(::prost::alloc::vec::Vec<u8>),
+        #[prost(message, tag = "6")]
+        Echo(super::Echo),
     }
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Echo {
+    #[prost(sint64, tag = "1")]
+    pub seen_ms: i64,
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct ServerMessage {

@@ -2,10 +2,6 @@
 
 use move_core::Instant;
 
-pub(super) fn whole_millis(instant: Instant) -> i64 {
-    instant.as_micros().div_euclid(1000)
-}
-
 pub(super) fn start_from_age(now_ms: i64, age_ms: i64) -> Instant {
     Instant::from_millis(now_ms.saturating_sub(age_ms))
 }

@@ -4,10 +4,9 @@ use alloc::vec::Vec;
 
 use move_core::{Instant, Sighting, UpdateView};
 
-use super::age::whole_millis;
 use super::{CHANGED, ENTERED, put_head, sighting};
 use crate::session::UPDATE;
-use crate::wire::{put_header, put_varint, varint_bytes};
+use crate::wire::{put_header, put_varint, varint_bytes, whole_millis};
 
 /// Most sightings are shorter than this. Copying a fixed size and cutting the excess beats a call to `memcpy`.
 const BLOCK_BYTES: usize = 32;
@@ -92,7 +91,7 @@ impl UpdateEncoder {
         }
         self.spans.resize(self.spans.len().max(view.sightings.len()), Span::default());
         self.head.clear();
-        put_head(&mut self.head, view.now, view.ground, view.notices, view.left);
+        put_head(&mut self.head, view.now, view.is_withheld, view.ground, view.notices, view.left);
         Sizes {
             entered: self.measure::<ENTERED>(view, view.entered),
             changed: self.measure::<CHANGED>(view, view.changed),

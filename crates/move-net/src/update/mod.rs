@@ -12,9 +12,8 @@ use move_core::{GroundNews, Instant, Notice, Role, Sighting, Update};
 
 pub use encoder::{TickEncoder, UpdateEncoder};
 
-use self::age::whole_millis;
 use crate::error::parse;
-use crate::wire::{put_header, put_message, put_nested, put_number, put_varint, varint_bytes, zigzag};
+use crate::wire::{put_header, put_message, put_nested, put_number, put_varint, varint_bytes, whole_millis, zigzag};
 use crate::{DecodeError, proto};
 
 const NOW_MS: u32 = 1;
@@ -24,13 +23,14 @@ const LEFT: u32 = 4;
 const ENTERED: u32 = 5;
 const CHANGED: u32 = 6;
 const GROUND: u32 = 7;
+const WITHHELD: u32 = 8;
 
 /// Appends a bare `Update`. To write many observers' updates, an [`UpdateEncoder`] is faster and gives the same bytes.
 ///
 /// Starts and durations are rounded down to milliseconds, and a path is cut to 32 points. The start of a rest is left
 /// out, and so are the generation and the tag of a changed sighting.
 pub fn encode_update(update: &Update, out: &mut Vec<u8>) {
-    put_head(out, update.now, update.ground.as_ref(), &update.notices, &update.left);
+    put_head(out, update.now, update.is_withheld, update.ground.as_ref(), &update.notices, &update.left);
     for (field, sightings) in [(ENTERED, &update.entered), (CHANGED, &update.changed)] {
         let put = |out: &mut Vec<u8>, sighting: &Sighting| {
             sighting::put(out, sighting, whole_millis(update.now));
@@ -63,6 +63,7 @@ pub fn decode_update(bytes: &[u8]) -> Result<Update, DecodeError> {
         update.notices.extend(notice::from_wire(notice, wire.now_ms)?);
     }
     update.ground = wire.ground.map(ground::from_wire).transpose()?;
+    update.is_withheld = wire.withheld;
     update.left = wire.left;
     update.entered = sighting::read_all(&wire.entered, wire.now_ms, true)?;
     update.changed = sighting::read_all(&wire.changed, wire.now_ms, false)?;
@@ -70,11 +71,21 @@ pub fn decode_update(bytes: &[u8]) -> Result<Update, DecodeError> {
 }
 
 /// All that comes before the sightings.
-fn put_head(out: &mut Vec<u8>, now: Instant, ground: Option<&GroundNews>, notices: &[(Role, Notice)], left: &[u32]) {
+fn put_head(
+    out: &mut Vec<u8>,
+    now: Instant,
+    is_withheld: bool,
+    ground: Option<&GroundNews>,
+    notices: &[(Role, Notice)],
+    left: &[u32],
+) {
     put_number(out, NOW_MS, zigzag(whole_millis(now)));
     match now.as_micros().rem_euclid(1000) {
         0 => {}
         extra => put_number(out, NOW_EXTRA_US, extra as u64),
+    }
+    if is_withheld {
+        put_number(out, WITHHELD, 1);
     }
     if let Some(news) = ground {
         put_message(out, GROUND, &ground::to_wire(news));

@@ -6,11 +6,11 @@ use move_core::{
     Walk,
 };
 
-use super::age::{start_from_age, whole_millis};
+use super::age::start_from_age;
 use crate::error::{check_coordinate, check_length};
 use crate::proto::movement::Course as WireCourse;
 use crate::proto::notice::Kind;
-use crate::wire::{from_millis, millis};
+use crate::wire::{from_millis, millis, whole_millis};
 use crate::{DecodeError, proto};
 
 /// Leaves a later server room for gaits that this version skips.
@@ -96,6 +96,7 @@ fn status_to_wire(status: &Status) -> proto::Status {
             backwards_percent: strafe.backwards_percent(),
         }),
         wading_speed: status.wading_speed,
+        echo_every_ms: status.echo_every.map(millis),
     }
 }
 
@@ -119,6 +120,7 @@ fn status_from_wire(wire: &proto::Status) -> Result<Status, DecodeError> {
     status.water_only = wire.water_only;
     status.strafe = wire.strafe.map(strafe_from_wire).transpose()?;
     status.wading_speed = wire.wading_speed;
+    status.echo_every = wire.echo_every_ms.map(from_millis);
     Ok(status)
 }
 

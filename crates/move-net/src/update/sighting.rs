@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 
 use move_core::{Course, Flight, Gait, Heading, Sighting, UnitId, Walk};
 
-use super::age::{start_from_age, whole_millis};
+use super::age::start_from_age;
 use super::notice::{easing_or_default, gait_or_default, hold_or_root, kind_or_dash};
 use crate::DecodeError;
 use crate::error::{check_coordinate, check_length};
-use crate::wire::{from_millis, millis, put_varint, unzigzag, zigzag};
+use crate::wire::{from_millis, millis, put_varint, unzigzag, whole_millis, zigzag};
 
 // A rest's flags fit in one byte, and a walk's in two.
 const COURSE: u32 = 0b11;

@@ -57,6 +57,8 @@ fn damaged(mut bytes: Vec<u8>, damage: &[(Index, Option<u8>)]) -> Vec<u8> {
 fn as_proto(request: &Request) -> proto::MoveRequest {
     let ([now_x, now_y, now_z], flag) = (request.position, |is_set: bool| is_set.then_some(true));
     proto::MoveRequest {
+        seen_ms: request.seen.map(|seen| seen.as_micros() / 1000),
+        echo: request.is_echo.then_some(true),
         index: request.role.number(),
         now_x,
         now_y,

@@ -73,12 +73,13 @@ pub(crate) fn request() -> BoxedStrategy<Request> {
     let base = fill!(Request::default() =>
         role: select(Role::ALL), position: point(), path: path().prop_map(|path| path.into_iter().collect()), gait: gait,
         pass_through: any::<Option<i32>>(), resume_speed: proptest::option::weighted(0.2, 0..=i32::MAX as u32),
-        revision: maybe(number()), jump: proptest::option::weighted(0.2, jump), facing: heading());
-    let with_flags = |(mut it, flags): (Request, [bool; 5])| {
-        [it.near_block, it.accelerate, it.acknowledge, it.progress, it.brake] = flags;
+        revision: maybe(number()), jump: proptest::option::weighted(0.2, jump), facing: heading(),
+        seen: maybe(instant().prop_map(|it| Instant::from_micros(it.as_micros() / 1000 * 1000))));
+    let with_flags = |(mut it, flags): (Request, [bool; 6])| {
+        [it.near_block, it.accelerate, it.acknowledge, it.progress, it.brake, it.is_echo] = flags;
         it
     };
-    (base, any::<[bool; 5]>()).prop_map(with_flags).boxed()
+    (base, any::<[bool; 6]>()).prop_map(with_flags).boxed()
 }
 
 fn movement() -> BoxedStrategy<Movement> {
@@ -115,7 +116,7 @@ pub(crate) fn notices() -> BoxedStrategy<Vec<(Role, Notice)>> {
     let wading = (point(), number()).prop_map(|(shore, radius)| Wading::new(shore, radius));
     let status = fill!(Status::default() =>
         gaits: vec(pace, 0..=32), gait: maybe(gait()), hold: hold(), jump: maybe(jump), ramp_required: any::<bool>(),
-        water_only: any::<bool>(), strafe: maybe(strafe), wading_speed: maybe(number()));
+        water_only: any::<bool>(), strafe: maybe(strafe), wading_speed: maybe(number()), echo_every: maybe(duration()));
     let correction = fill!(Correction::default() => revision: number(), cause: select(Cause::ALL), movement: movement(), gait: gait(),
         route_epoch: maybe(number()), resume: maybe(resume), wading: maybe(wading));
     let refusal = fill!(Refusal::from(RefusalCode(0)) => code: any::<u16>().prop_map(RefusalCode), hold: hold());
@@ -138,7 +139,8 @@ pub(crate) fn update() -> BoxedStrategy<Update> {
     let ground = fill!(move_core::GroundNews::default() => is_whole: any::<bool>(), checksum: any::<Option<u64>>(),
         changes: vec(change, 0..4));
     fill!(Update::default() => now: instant(), notices: notices(), left: vec(number(), 0..4),
-        entered: vec(sighting(), 0..4), changed: vec(changed, 0..4), ground: proptest::option::of(ground))
+        entered: vec(sighting(), 0..4), changed: vec(changed, 0..4), ground: proptest::option::of(ground),
+        is_withheld: any::<bool>())
 }
 
 fn text() -> BoxedStrategy<String> {
@@ -158,6 +160,7 @@ pub(crate) fn client_message() -> BoxedStrategy<ClientMessage> {
         fill!(Join::default() => version: number(), token: text(), session: maybe(key()), scene: number())
             .prop_map(ClientMessage::Join),
         request().prop_filter("valid", |request| request.validate().is_ok()).prop_map(ClientMessage::from),
+        any::<i32>().prop_map(|millis| Request::echo(Instant::from_millis(millis.into())).into()),
         instant().prop_map(ClientMessage::Ping),
         goodbye().prop_map(ClientMessage::Goodbye),
         vec(any::<u8>(), 0..300).prop_map(ClientMessage::Game),

@@ -1,5 +1,6 @@
 //! Who sees whom, and each client's news.
 
+mod blindness;
 mod board;
 mod index;
 mod lists;

@@ -26,7 +26,9 @@ impl Interest {
         self.post_changes(cx, now, units, clients);
         self.post_strays(cx, now, units);
         self.lists.begin(&self.found, &mut self.watchers, clients);
+        self.withhold(now, units, clients);
         self.sweep_all(cx, now, units, clients);
+        self.catch_up(cx, now, units, clients);
     }
 
     /// Hands out the notices, and adds to `found` the units that must be told at once.
@@ -92,6 +94,7 @@ impl Interest {
             view.sightings = &board.sightings;
             view.notices = &observer.notices;
             [view.left, view.entered, view.changed] = lists.of(observer);
+            view.is_withheld = observer.is_blind;
             view.ground = ground.news(observer.is_new);
             // A client's first update is the one that spawns its units.
             (observer.has_news() || (view.ground.is_some() && !observer.is_new)).then_some((id, view))

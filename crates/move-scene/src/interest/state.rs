@@ -31,6 +31,8 @@ pub(crate) struct Interest {
     pub(super) marks: Marks,
     pub(super) turns: Vec<u64>,
     pub(super) found: Vec<u32>,
+    /// Scratch: the clients under the adaptive rule, and whether each has just got its sight back.
+    pub(super) echoing: Vec<(u32, bool)>,
 }
 
 impl Default for Interest {
@@ -47,6 +49,7 @@ impl Default for Interest {
             marks: Marks::default(),
             turns: Vec::new(),
             found: Vec::new(),
+            echoing: Vec::new(),
         }
     }
 }

@@ -144,7 +144,17 @@ impl<T: Terrain> Scene<T> {
     /// publication, so a server may ignore these.
     pub fn handle_request(&mut self, client: ClientId, request: &Request) -> Result<Verdict, SceneError> {
         record!(self, Input::Request { client: client.into(), request: Box::new(request.into()) });
+        if let Some(seen) = request.seen {
+            // A client's units share one link.
+            let units = self.clients.get_mut(client)?.units.into_iter().zip(Role::ALL);
+            for unit in units.filter_map(|(unit, &role)| unit.filter(|_| request.is_echo || role != request.role)) {
+                self.change(unit, |mover, cx| mover.handle_request(cx, &Request::echo(seen)))??;
+            }
+        }
         let found = self.clients.get_mut(client)?;
+        if request.is_echo {
+            return Ok(Verdict::Ignored);
+        }
         let Some(unit) = found.units[request.role as usize] else {
             found.observer.role_refused(request.role);
             return Err(MoveError::NotControlled { role: request.role }.into());

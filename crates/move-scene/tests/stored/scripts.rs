@@ -24,6 +24,7 @@ pub(crate) const SCRIPTS: &[Script] = &[
     Script { name: "wall", stage: || stage(Rules::default(), Heights::Level), play: wall },
     Script { name: "fight", stage: || stage(Rules::default(), Heights::Level), play: fight },
     Script { name: "pause", stage: || stage(Rules::default(), Heights::Level), play: pause },
+    Script { name: "echoes", stage: || stage(Rules::adaptive(), Heights::Level), play: echoes },
 ];
 
 const ROOM_SIZE: i32 = 1000;
@@ -360,6 +361,23 @@ fn pause(scene: &mut Scene<Grid>) {
         costly.ask(scene, Request::run(costly.actor.home, &path))
     });
     assert_eq!(verdicts.last(), Some(Some(Verdict::Waiting)));
+}
+
+/// One player is on time, one never echoes, and one is blind, flagged, and yet to hear of a slow.
+fn echoes(scene: &mut Scene<Grid>) {
+    let [prompt, old, blind] = [(); 3].map(|()| Player::new(scene));
+    let start = scene.now();
+    for _ in 0..18 {
+        scene.advance(millis(1000));
+        prompt.ask(scene, Request::echo(scene.now())).unwrap();
+        blind.ask(scene, Request::echo(start)).unwrap();
+    }
+    prompt.actor.order(scene, Command::ClearCredit);
+    for player in [prompt, old, blind] {
+        player.ask(scene, player.run(State::Run)).unwrap();
+    }
+    blind.actor.order(scene, Command::AddModifier { key: 1, modifier: Modifier::percent(-50), lasting: None });
+    scene.advance(millis(400));
 }
 
 fn fight(scene: &mut Scene<Grid>) {

@@ -155,11 +155,12 @@ pub(crate) fn command(dice: &mut Dice, scene: &Scene<Grid>) -> Command {
             special.into()
         }
         18 => Command::Teleport(point(dice)),
-        19 => match dice.below(6) {
+        19 => match dice.below(7) {
             0..=2 => Command::Face(dice.heading()),
             3 => move_core::Facing::Heading(dice.heading()).into(),
             4 => move_core::Facing::Unit(unit(dice, scene)).into(),
-            _ => Command::StopFacing,
+            5 => Command::StopFacing,
+            _ => Command::ClearCredit,
         },
         20 => {
             let mut wander = Wander::new(point(dice), dice.amount(600), dice.any::<u8>().into());
@@ -264,6 +265,9 @@ impl Cheater {
             0..=2 => Some(self.revision),
             _ => None,
         };
+        request.seen =
+            dice.maybe(3, |dice| if dice.one_in(8) { scene.now() + dice.span() } else { scene.now() - dice.span() });
+        request.is_echo = request.seen.is_some() && dice.one_in(8);
         bend(dice, &mut request);
         self.last = request.clone();
         request

@@ -149,7 +149,13 @@ impl Model {
             (Err(SceneError::Move(error)), Input::Request(client, request)) => {
                 // Requests that were waiting may have been applied before this one was refused.
                 let unit = self.scene.controlled(*client, request.role);
-                !error.pulls_back() && !unit.is_some_and(|unit| self.watches.may_have_waiting_requests(unit))
+                let may_wait = unit.is_some_and(|unit| self.watches.may_have_waiting_requests(unit));
+                // Its echo counts all the same.
+                let is_echo_heard = self.scene.units().any(|unit| {
+                    unit.owner().is_some_and(|(owner, _)| owner == *client)
+                        && unit.rules().is_some_and(|rules| rules.adaptive.is_some())
+                });
+                !error.pulls_back() && !may_wait && !is_echo_heard
             }
             (Err(_), _) => true,
         };

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use move_core::{
-    Event, EventKind, Fixed, Gait, Instant, Mode, Pace, Passage, Point, Rules, SPEED_MAX, Terrain, UnitId, Verdict,
+    Breakdown, Event, EventKind, Fixed, Gait, Instant, Mode, Pace, Passage, Point, Rules, SPEED_MAX, Terrain, UnitId,
+    Verdict,
 };
 use move_nav::Grid;
 use move_scene::{Command, Scene, UnitRef};
@@ -31,6 +32,8 @@ struct Watch {
     /// Braking runs to its end, and a jump to its landing, whatever the speed does meanwhile.
     may_brake: bool,
     may_have_waiting_requests: bool,
+    /// A stop hurries a waiting jump on, in a gait that shows only when its turn comes.
+    has_hurried_jump: bool,
     may_hold_speed_back: bool,
     /// Until then, after the host's pause, a request may put it at its claim.
     pardoned_until: Instant,
@@ -66,6 +69,12 @@ fn speed_max(unit: &UnitRef<'_>) -> Fixed {
     unit.legal_speed() * i64::from(percent) / 100
 }
 
+fn speed_max_in_any_gait(unit: &UnitRef<'_>) -> Fixed {
+    let rows: Vec<_> = unit.effects().iter().flat_map(|effect| effect.modifiers()).copied().collect();
+    let speeds = Gait::all().filter_map(|gait| Breakdown::of(unit.attributes(), &rows, gait).speed);
+    Fixed::from(speeds.max().unwrap_or(0)) * i64::from(unit.rules().map_or(100, |rules| rules.catch_up_percent)) / 100
+}
+
 impl Watch {
     fn new(unit: &UnitRef<'_>, grid: &Grid) -> Self {
         Self {
@@ -77,6 +86,7 @@ impl Watch {
             may_resume: false,
             may_brake: false,
             may_have_waiting_requests: false,
+            has_hurried_jump: false,
             may_hold_speed_back: false,
             pardoned_until: Instant::MIN,
             has_new_request: false,
@@ -100,6 +110,8 @@ impl Watch {
         };
         assert!(is_in_order, "every move ends once, and each change starts from the last: {event:?} after {self:?}");
         self.may_be_on_wall |= event.kind == EventKind::Trapped;
+        self.has_hurried_jump |=
+            self.may_have_waiting_requests && event.kind == EventKind::MoveAccepted { mode: Mode::Jump };
     }
 
     fn check(&mut self, unit: &UnitRef<'_>, grid: &Grid) {
@@ -129,6 +141,9 @@ impl Watch {
         let is_bound_afresh = self.pace != unit.pace() && unit.mode() == Mode::Normal && !self.may_brake;
         self.speed_max =
             if is_bound_afresh || !unit.is_moving() { speed_max(unit) } else { before.max(speed_max(unit)) };
+        if std::mem::take(&mut self.has_hurried_jump) {
+            self.speed_max = self.speed_max.max(speed_max_in_any_gait(unit));
+        }
         self.pace = unit.pace();
         let may_be_judged = std::mem::take(&mut self.has_new_request) || self.may_have_waiting_requests;
         let may_be_placed = may_be_judged && since < self.pardoned_until;
@@ -207,7 +222,7 @@ impl Watches {
                     watch.pardoned_until = watch.pardoned_until.max(scene.now() + span);
                 }
             }
-            (Input::Request(client, request), Outcome::Judged(verdict)) => {
+            (Input::Request(client, request), Outcome::Judged(verdict)) if !request.is_echo => {
                 let id = scene.controlled(*client, request.role).expect("it was judged");
                 let watch = self.units.get_mut(&id).expect("every unit is watched");
                 watch.has_new_request = true;

@@ -109,7 +109,14 @@ pub(crate) fn spot(dice: &mut Dice, grid: &Grid) -> [i32; 3] {
 }
 
 pub(crate) fn rules(dice: &mut Dice) -> Rules {
-    let mut rules = Rules::preset(dice.pick(&["default", "default", "strict", "mobile", "classic"])).unwrap();
+    let mut rules =
+        Rules::preset(dice.pick(&["default", "default", "strict", "mobile", "classic", "adaptive"])).unwrap();
+    if let Some(adaptive) = rules.adaptive.as_mut().filter(|_| dice.any()) {
+        let mut span = || dice.pick(&[0, 1, 100, 900, 15_000, 600_000]);
+        [adaptive.stall_ms, adaptive.margin_ms, adaptive.sight_ms] = [span(), span(), span()];
+        [adaptive.heartbeat_ms, adaptive.echo_ms, adaptive.flag_ms] = [span(), span(), span()];
+        adaptive.requires_echo = dice.any();
+    }
     for _ in 0..dice.below(3) {
         match dice.below(16) {
             0 => rules.gait_changes_max = 1,

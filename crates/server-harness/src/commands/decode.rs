@@ -15,7 +15,7 @@ pub struct Args {
     /// Refuse a path of over 96 values instead of cutting it.
     #[arg(long)]
     strict: bool,
-    /// Also read Surefoot's fields 1701 to 1705, as `serve` does. Without it, only fields 1 to 13 count.
+    /// Also read Surefoot's fields 1701 to 1707, as `serve` does. Without it, only fields 1 to 13 count.
     #[arg(long)]
     extensions: bool,
 }
@@ -76,6 +76,8 @@ fn fields(wire: &WireRequest) -> Value {
         "brake": request.brake.then_some(true),
         "facing": request.facing.map(|heading| heading.0),
         "jump": jump,
+        "seen_ms": request.seen.map(|seen| seen.as_micros() / 1000),
+        "echo": request.is_echo.then_some(true),
         "truncated": wire.truncated,
     });
     if let Value::Object(fields) = &mut json {

@@ -142,7 +142,7 @@ impl Bot {
         } else {
             self.session.client_mut().poll_request()?.into()
         };
-        self.counts.requests += u64::from(matches!(message, ClientMessage::Request(_)));
+        self.counts.requests += u64::from(matches!(&message, ClientMessage::Request(wire) if !wire.request.is_echo));
         Some(message)
     }
 

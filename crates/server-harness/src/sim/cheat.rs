@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use move_core::{GaitPace, Grants, Heading, Instant, JumpRequest, Passage, Point, Request, Rules, State};
+use move_core::{GaitPace, Grants, Heading, Instant, JumpRequest, Passage, Point, Request, Rules, State, Update};
 use move_nav::AnyMap;
 use rand_pcg::Pcg64Mcg;
 
+use super::liar::{Liar, Lie};
 use super::stepper::Stepper;
 use crate::play::{random, spot_near};
 
@@ -39,15 +40,41 @@ pub enum Cheat {
     Gait,
     /// On a mesh: claims to be on the floor above or below, wherever there is one.
     Floor,
+    /// Echoes as old a time as keeps its sight, and spends the credit for that.
+    Stale,
+    /// Never echoes a new time, and spends all the credit for its rest.
+    Blind,
+    /// As `stale`, and also takes each slow and each end of a haste as late as its echo says.
+    Farm,
+    /// Goes blind only through each slow, which it ignores.
+    Blink,
 }
 
 impl Cheat {
+    pub(super) fn needs_effects(self) -> bool {
+        matches!(self, Self::Ignore | Self::Farm | Self::Blink)
+    }
+
+    fn lie(self) -> Option<Lie> {
+        match self {
+            Self::Stale => Some(Lie::Stale),
+            Self::Blind => Some(Lie::Blind),
+            Self::Farm => Some(Lie::Farm),
+            Self::Blink => Some(Lie::Blink),
+            _ => None,
+        }
+    }
+
     /// Switches off what stops this cheat, to show that it is a real one.
     pub(super) fn unguard(self, rules: &mut Rules, grants: &mut Grants) {
         match self {
-            Self::Clock | Self::Hop | Self::Ignore => (rules.drift_ppm, rules.catch_up_percent) = (1_000_000, 1000),
+            Self::Clock | Self::Hop | Self::Ignore | Self::Stale | Self::Blind | Self::Farm | Self::Blink => {
+                (rules.drift_ppm, rules.catch_up_percent) = (1_000_000, 1000)
+            }
             Self::Hold => rules.catch_up_percent = 1000,
-            Self::Bank => (rules.credit, rules.catch_up_percent) = (Duration::from_secs(60), 1000),
+            Self::Bank => {
+                (rules.credit, rules.catch_up_percent, rules.adaptive) = (Duration::from_secs(60), 1000, None)
+            }
             Self::Wall | Self::Resume | Self::Floor => rules.observe_only = true,
             Self::Gait => grants.sprint = true,
         }
@@ -74,10 +101,11 @@ pub(super) struct Racer {
     next_trick: Instant,
     usual_pace: Option<GaitPace>,
     has_landed: bool,
+    liar: Liar,
 }
 
 impl Racer {
-    pub(super) fn new(map: AnyMap, seed: u64, pair: u64, cheat: Option<Cheat>) -> Self {
+    pub(super) fn new(map: AnyMap, seed: u64, pair: u64, cheat: Option<Cheat>, rules: &Rules) -> Self {
         let (stepper, course, greed) = (Stepper::new(map, false), random(seed, pair << 8), pair as usize % 4);
         Self {
             stepper,
@@ -89,6 +117,7 @@ impl Racer {
             next_trick: START,
             usual_pace: None,
             has_landed: false,
+            liar: Liar::new(cheat.and_then(Cheat::lie), greed, rules, START),
         }
     }
 
@@ -112,7 +141,18 @@ impl Racer {
         }
     }
 
+    pub(super) fn receive(&mut self, now: Instant, update: &Update) {
+        self.stepper.receive(now, update);
+        self.liar.receive(now, update.now, &self.stepper);
+    }
+
     pub(super) fn frame(&mut self, now: Instant) {
+        self.liar.choose_echo(now, &mut self.stepper);
+        self.run(now);
+        self.liar.send_echo(&mut self.stepper);
+    }
+
+    fn run(&mut self, now: Instant) {
         let mut pace = self.stepper.pace();
         self.usual_pace = self.usual_pace.or(pace.speed.map(|_| pace));
         match (self.cheat, self.usual_pace) {
@@ -123,7 +163,7 @@ impl Racer {
             (Some(Cheat::Gait), Some(usual)) => pace = GaitPace::new(usual.gait, Some(800), usual.acc, usual.dec),
             _ => {}
         }
-        let rate = self.clock_rate(now);
+        let rate = self.clock_rate(now) * self.liar.speed_up(now, &self.stepper);
         self.stepper.step(now, pace, rate);
         if now < START || !self.stepper.is_free() {
             return;

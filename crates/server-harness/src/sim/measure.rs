@@ -50,6 +50,15 @@ pub struct Report {
     pub updates_per_unit_second: f64,
     /// The bytes sent to each player.
     pub bytes_per_player_second: f64,
+    /// The bytes that each player sends.
+    pub upstream_bytes_per_player_second: f64,
+    /// The share of the time in which a player's sightings were withheld.
+    pub blind_share: f64,
+    /// The players of whom the host was told that they stay late.
+    pub flagged: usize,
+    /// When the last of them was first flagged, from the start of the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flagged_by_seconds: Option<f64>,
     /// Looks, 100 a second at each unit, that found it in a wall or off the mesh.
     pub samples_in_walls: u64,
     /// A cheater's greatest lead over its twin: the difference in distance covered, over the running speed.
@@ -70,6 +79,7 @@ pub struct Report {
 #[derive(Debug, Clone, Default)]
 struct Gauge {
     last: Option<[Spot; 2]>,
+    is_flagged: bool,
     covered: f64,
     legal_speed: f64,
     /// Distance covered and legal distance in each tick of the last second.
@@ -87,6 +97,7 @@ pub(super) struct Meter {
     pub(super) updates: u64,
     pub(super) bytes: u64,
     ticks: usize,
+    blind_ticks: usize,
 }
 
 fn distance(from: Spot, to: Spot) -> f64 {
@@ -130,12 +141,20 @@ impl Meter {
             updates: 0,
             bytes: 0,
             ticks: 0,
+            blind_ticks: 0,
         }
     }
 
     pub(super) fn count(&mut self, event: &Event) {
         let error = match &event.kind {
             _ if event.unit.slot as usize >= self.counted => return,
+            EventKind::StaysLate { .. } => {
+                if !std::mem::replace(&mut self.gauges[event.unit.slot as usize].is_flagged, true) {
+                    self.report.flagged += 1;
+                    self.report.flagged_by_seconds = Some(event.at.since(Instant::ZERO).as_secs_f64());
+                }
+                return;
+            }
             EventKind::Refused(error) => **error,
             EventKind::PulledBack(pull_back) => {
                 self.report.pull_backs += 1;
@@ -164,6 +183,7 @@ impl Meter {
             }
             self.gauges[index].covered += steps[index];
             if index < self.counted {
+                self.blind_ticks += usize::from(player.is_blind);
                 self.sample_trail(index, player.position_at(scene.now()), unit.position());
                 self.sample_observer(scene, player);
             }
@@ -216,7 +236,7 @@ impl Meter {
         }
     }
 
-    pub(super) fn finish(mut self) -> Report {
+    pub(super) fn finish(mut self, players: &[Player]) -> Report {
         let player_seconds = (self.counted * self.ticks) as f64 * TICK.as_secs_f64();
         let quantile = |histogram: &Histogram<u64>, share| histogram.value_at_quantile(share) as f64 / 10.0;
         let report = &mut self.report;
@@ -225,6 +245,9 @@ impl Meter {
         (report.trail_p50, report.trail_p99) = (quantile(&self.trail, 0.5), quantile(&self.trail, 0.99));
         report.observer_error_p99 = (!self.observer_error.is_empty()).then(|| quantile(&self.observer_error, 0.99));
         report.updates_per_unit_second = self.updates as f64 / player_seconds;
+        let sent_bytes: u64 = players[..self.counted].iter().map(|player| player.sent_bytes).sum();
+        report.upstream_bytes_per_player_second = sent_bytes as f64 / player_seconds;
+        report.blind_share = self.blind_ticks as f64 / (self.counted * self.ticks) as f64;
         report.bytes_per_player_second = self.bytes as f64 / player_seconds;
         self.report
     }

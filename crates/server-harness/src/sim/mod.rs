@@ -2,6 +2,7 @@
 
 mod cheat;
 mod legacy;
+mod liar;
 mod link;
 mod measure;
 mod player;
@@ -102,7 +103,7 @@ impl Simulation {
             (Director::scene(self.map.clone(), rules), Director::new(&self.map, self.seed)?);
         let mut players = self.seat(&mut scene, &mut director, grants)?;
         let (mut meter, mut encoder) = (Meter::new(self.bots, players.len()), UpdateEncoder::default());
-        let has_race_effects = self.cheat.is_some_and(|cheat| self.effects || cheat == Cheat::Ignore);
+        let has_race_effects = self.cheat.is_some_and(|cheat| self.effects || cheat.needs_effects());
 
         for tick in 1..=(self.duration.as_micros() / TICK.as_micros()) as u64 {
             let now = scene.now() + TICK;
@@ -129,6 +130,7 @@ impl Simulation {
             for (client, view) in scene.publish() {
                 let (player, mut bytes) = (&mut players[client.slot as usize], Vec::new());
                 encoder.write_frame(&view, &mut bytes);
+                player.is_blind = view.is_withheld;
                 if (client.slot as usize) < self.bots {
                     meter.updates += u64::from(view.changed.contains(&player.hero.slot));
                     meter.bytes += bytes.len() as u64;
@@ -136,7 +138,7 @@ impl Simulation {
                 player.link.send(Direction::Down, now, bytes);
             }
         }
-        Ok(meter.finish())
+        Ok(meter.finish(&players))
     }
 
     /// Players, clients and heroes all get the same numbers. Twins come after the cheaters.
@@ -149,7 +151,9 @@ impl Simulation {
             let (map, client, mut random) = (self.map.clone(), scene.connect()?, random(self.seed, index << 8 | 3));
             let hero = director.add_hero(scene, client, start, grants)?;
             let (pilot, clock_start) = match self.cheat {
-                Some(_) => (Pilot::Racer(Box::new(Racer::new(map, self.seed, index, cheat))), Duration::ZERO),
+                Some(_) => {
+                    (Pilot::Racer(Box::new(Racer::new(map, self.seed, index, cheat, &self.rules))), Duration::ZERO)
+                }
                 None if self.legacy => (Pilot::Legacy(Box::new(Legacy::new(map, self.seed, index))), Duration::ZERO),
                 None => {
                     let mut bot = Bot::new(map, self.seed, index, self.effects);
@@ -176,6 +180,8 @@ impl Simulation {
                 clock,
                 last_frame: Instant::ZERO,
                 next_frame: Instant::ZERO,
+                sent_bytes: 0,
+                is_blind: false,
             });
         }
         Ok(players)
@@ -191,7 +197,7 @@ fn serve(scene: &mut Scene<AnyMap>, player: &mut Player, now: Instant) -> anyhow
         while let Some(frame) = framer.next_frame(&mut bytes)? {
             match ClientMessage::decode(frame, decoder)? {
                 Some(ClientMessage::Request(wire)) => {
-                    requests += 1;
+                    requests += u64::from(!wire.request.is_echo);
                     // Refusals are counted from the events, which also have those of requests that waited.
                     let _ = scene.handle_request(player.client, &wire.request);
                 }

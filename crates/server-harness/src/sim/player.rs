@@ -34,6 +34,9 @@ pub(super) struct Player {
     /// On the true clock.
     pub(super) last_frame: Instant,
     pub(super) next_frame: Instant,
+    pub(super) sent_bytes: u64,
+    /// As its last update said.
+    pub(super) is_blind: bool,
 }
 
 impl Player {
@@ -74,6 +77,7 @@ impl Player {
             {
                 ClientMessage::Request(request.into()).write_frame(&mut bytes);
             }
+            self.sent_bytes += bytes.len() as u64;
             if !bytes.is_empty() {
                 self.link.send(Direction::Up, at, bytes);
             }
@@ -88,6 +92,8 @@ impl Player {
             let message = ServerMessage::decode(frame)?.context("the server sent a message of no known kind")?;
             if let Pilot::Bot(bot) = &mut self.pilot {
                 bot.receive(now, &message);
+            } else if let (Pilot::Racer(racer), ServerMessage::Update(update)) = (&mut self.pilot, &message) {
+                racer.receive(now, update);
             } else if let (Some(stepper), ServerMessage::Update(update)) = (self.stepper(), &message) {
                 stepper.receive(now, update);
             }

@@ -44,6 +44,10 @@ pub(super) struct Stepper {
     pub(super) stepped_at: Instant,
     pub(super) sent_at: Instant,
     pub(super) outbox: VecDeque<Request>,
+    /// What its requests echo, if the server asks for that, and what the last one did.
+    pub(super) seen: Option<Instant>,
+    pub(super) echoed: Option<Instant>,
+    pub(super) echo_every: Option<Duration>,
 }
 
 impl Stepper {
@@ -65,6 +69,9 @@ impl Stepper {
             stepped_at: Instant::ZERO,
             sent_at: Instant::ZERO,
             outbox: VecDeque::new(),
+            seen: None,
+            echoed: None,
+            echo_every: None,
         }
     }
 
@@ -74,6 +81,7 @@ impl Stepper {
                 Notice::Status(status) => {
                     (self.paces, self.is_held, self.owes_acknowledgement) =
                         (status.gaits.clone(), status.hold.is_some(), true);
+                    self.echo_every = status.echo_every.filter(|_| !self.is_legacy);
                     self.must_resend |= status.gait.is_some_and(|gait| gait != self.gait);
                     self.gait = status.gait.unwrap_or(self.gait);
                 }
@@ -192,6 +200,16 @@ impl Stepper {
     pub(super) fn send(&mut self, mut request: Request) {
         (request.revision, request.acknowledge) = (self.revision, std::mem::take(&mut self.owes_acknowledgement));
         self.sent_at = self.stepped_at;
+        request.seen = self.seen;
+        self.echoed = self.seen;
         self.outbox.push_back(request);
+    }
+
+    /// If what it would echo is this much newer than the last.
+    pub(super) fn echo_after(&mut self, span: Duration) {
+        if let Some(seen) = self.seen.filter(|&seen| self.echoed.is_none_or(|echoed| seen.since(echoed) >= span)) {
+            self.echoed = Some(seen);
+            self.outbox.push_back(Request::echo(seen));
+        }
     }
 }

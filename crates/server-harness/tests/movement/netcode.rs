@@ -107,6 +107,23 @@ fn every_cheat_pays_without_its_guard_and_none_with_it() {
 }
 
 #[test]
+fn the_adaptive_rule_forgives_long_stalls_and_gives_a_cheater_little() {
+    let adaptive = |simulation: &mut Simulation| (simulation.rules, simulation.effects) = (Rules::adaptive(), true);
+    let [good, stalled] = [0, 10_000].map(|stall| run(link(75, 25, 0.0, stall), adaptive));
+    assert_eq!((good.pull_backs, good.flagged, good.blind_share), (0, 0, 0.0), "{good:?}");
+    assert!(stalled.pull_backs == 0 && stalled.flagged == 0 && stalled.blind_share > 0.05, "{stalled:?}");
+    for (cheat, gains, flagged) in
+        [(Cheat::Clock, 0.3..0.7, 0), (Cheat::Stale, 0.8..1.4, 0), (Cheat::Blind, 8.0..15.0, 4)]
+    {
+        let report = run(link(75, 25, 0.0, 0), |simulation| {
+            (simulation.rules, simulation.bots, simulation.cheat) = (Rules::adaptive(), 4, Some(cheat));
+        });
+        assert!(gains.contains(&report.gain_seconds.unwrap()) && report.flagged == flagged, "{cheat:?}: {report:?}");
+        assert!(report.flagged_by_seconds.is_none_or(|seconds| seconds <= 20.0), "{report:?}");
+    }
+}
+
+#[test]
 fn one_seed_gives_one_run() {
     let [first, again, other] = [1, 1, 2]
         .map(|seed| run(link(75, 25, 0.01, 0), |simulation| (simulation.bots, simulation.seed) = (4, seed)).paths);

@@ -32,6 +32,8 @@ impl From<&Request> for v2::Request {
             brake,
             jump,
             facing,
+            seen,
+            is_echo,
         } = *request;
         Self {
             role,
@@ -50,6 +52,8 @@ impl From<&Request> for v2::Request {
             brake,
             jump,
             facing,
+            seen,
+            is_echo,
         }
     }
 }
@@ -71,6 +75,8 @@ impl From<v2::Request> for Request {
             brake: stored.brake,
             jump: stored.jump,
             facing: stored.facing,
+            seen: stored.seen,
+            is_echo: stored.is_echo,
         }
     }
 }

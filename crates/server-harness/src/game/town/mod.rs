@@ -112,6 +112,13 @@ impl<T: Map, P> Town<T, P> {
             match &event.kind {
                 EventKind::Refused(error) => post.count_refusal(error.code()),
                 EventKind::WouldRefuse(error) => post.count_would_refuse(error.code()),
+                EventKind::StaysLate { lateness } => {
+                    let owner = self.scene.unit(event.unit).and_then(|unit| self.players.get(&unit.owner()?.0));
+                    tracing::warn!(
+                        player = owner.map(|player| player.0),
+                        "keeps sending while it is {lateness:?} late"
+                    );
+                }
                 EventKind::PulledBack(pull_back) => {
                     tracing::debug!(unit = %event.unit, "pulled back to {}: {}", pull_back.to, pull_back.cause);
                     post.count_refusal(pull_back.cause.code());
