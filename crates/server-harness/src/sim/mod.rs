@@ -152,7 +152,7 @@ impl Simulation {
             let hero = director.add_hero(scene, client, start, grants)?;
             let (pilot, clock_start) = match self.cheat {
                 Some(_) => {
-                    (Pilot::Racer(Box::new(Racer::new(map, self.seed, index, cheat, &self.rules))), Duration::ZERO)
+                    (Pilot::Racer(Box::new(Racer::new(map, self.seed, index, cheat, scene.rules()))), Duration::ZERO)
                 }
                 None if self.legacy => (Pilot::Legacy(Box::new(Legacy::new(map, self.seed, index))), Duration::ZERO),
                 None => {
