@@ -165,7 +165,7 @@ impl World for Playground {
             Some(Wish::Effect(effect)) => {
                 self.director.apply(&mut self.scene, hero, effect).err().map(|e| e.to_string())
             }
-            Some(Wish::Preset(rules)) => self.scene.command(hero, rules).err().map(|error| error.to_string()),
+            Some(Wish::Preset(rules)) => self.scene.command(hero, *rules).err().map(|error| error.to_string()),
             Some(Wish::Door) => self.swing_door().err().map(|error| error.to_string()),
             Some(Wish::Den) => match &self.den {
                 Some(den) => self.scene.command(hero, Command::Teleport(den.centre())).err().map(|e| e.to_string()),

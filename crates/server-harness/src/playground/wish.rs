@@ -11,7 +11,7 @@ pub(super) enum Wish {
     Den,
     /// To open the door, or shut it.
     Door,
-    Preset(Rules),
+    Preset(Box<Rules>),
 }
 
 impl Wish {
@@ -26,7 +26,7 @@ impl Wish {
             "dismount" => Effect::Dismount,
             "den" => return Some(Self::Den),
             "door" => return Some(Self::Door),
-            other => return Rules::preset(other.strip_prefix("preset ")?).map(Self::Preset),
+            other => return Rules::preset(other.strip_prefix("preset ")?).map(Box::new).map(Self::Preset),
         }))
     }
 }
