@@ -1,7 +1,7 @@
 //! The time in which a client could have moved, and has not yet claimed to.
 
 use super::pardon::Pardon;
-use crate::math::{MICROS_PER_SECOND, div_round, narrow, wide};
+use crate::math::{MICROS_PER_SECOND, div_round, narrow, saturate, wide};
 use crate::time::micros;
 use crate::{Fixed, Instant, Rules};
 
@@ -80,9 +80,12 @@ impl Budget {
     }
 
     /// A haste raises a cap, so that it still covers a stall of the same length.
-    pub(super) fn boosted(&self, now: Instant, cap_micros: i64, speeds: BudgetSpeeds) -> i128 {
+    pub(super) fn boosted(&self, now: Instant, cap_micros: i64, speeds: BudgetSpeeds) -> i64 {
+        if speeds.fastest <= speeds.plain && self.boost_percent(now) <= 100 {
+            return cap_micros;
+        }
         let haste_percent = i128::from(speeds.fastest) * 100 / i128::from(speeds.plain);
-        i128::from(cap_micros) * haste_percent.max(self.boost_percent(now).into()).max(100) / 100
+        saturate(i128::from(cap_micros) * haste_percent.max(self.boost_percent(now).into()).max(100) / 100)
     }
 
     pub(super) fn restart(&mut self, now: Instant, credit_micros: i64) {

@@ -26,10 +26,28 @@ pub(super) fn span(millis: u32) -> Duration {
     Duration::from_millis(millis.into())
 }
 
+pub(super) fn longest_stall(rules: &Rules, adaptive: &Adaptive) -> Duration {
+    span(adaptive.stall_ms).max(rules.credit)
+}
+
 /// A congested link keeps a client a little late for long, and a cheater wants to be very late.
 fn weighed(gap: Duration, lateness: Duration, adaptive: &Adaptive) -> Duration {
     let longest = adaptive.stall_ms.max(1);
     gap * lateness.as_millis().min(longest.into()) as u32 / longest
+}
+
+/// In microseconds.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Reserves {
+    pub(super) sighted: i64,
+    pub(super) stall: i64,
+}
+
+/// What each account may hold, in microseconds.
+pub(super) struct Caps {
+    pub(super) credit: i64,
+    pub(super) sighted: i64,
+    pub(super) stall: i64,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -38,8 +56,7 @@ pub(super) struct Echo {
     pub(super) seen: Option<Instant>,
     /// A newer one that came while requests waited, and counts after them.
     pub(super) deferred: Option<Instant>,
-    /// The sighted one and the stall one, in microseconds.
-    pub(super) reserves: [i64; 2],
+    pub(super) reserves: Reserves,
     /// The highest speed that the host has ended unheard, in percent of the plain one, and when it last changed anything.
     pub(super) unheard: Option<(u32, Instant)>,
     /// How much faster the client may take itself to be than it is.
@@ -63,7 +80,7 @@ impl Echo {
         Self {
             seen: None,
             deferred: None,
-            reserves: [rules.credit, span(adaptive.stall_ms)].map(micros),
+            reserves: Reserves { sighted: micros(rules.credit), stall: micros(span(adaptive.stall_ms)) },
             unheard: None,
             surplus_speed: 0,
             surplus: [Fixed::ZERO; 2],
@@ -87,17 +104,21 @@ impl Echo {
         self.seen.map_or(never_echoed, |seen| seen + span(adaptive.sight_ms))
     }
 
-    /// What the credit and the two reserves may hold, at the plain speed.
-    pub(super) fn caps(&self, now: Instant, rules: &Rules, adaptive: &Adaptive) -> [Duration; 3] {
-        let longest = span(adaptive.stall_ms).max(rules.credit);
-        let Some(lateness) = self.lateness(now) else { return [rules.credit, rules.credit, longest] };
-        let lateness = self.peaks.into_iter().fold(lateness, Duration::max).min(longest);
+    /// At the plain speed.
+    pub(super) fn caps(&self, now: Instant, rules: &Rules, adaptive: &Adaptive) -> Caps {
+        let (fixed, stall) = (micros(rules.credit), micros(longest_stall(rules, adaptive)));
+        let Some(lateness) = self.lateness(now) else { return Caps { credit: fixed, sighted: fixed, stall } };
+        let lateness = micros(self.peaks.into_iter().fold(lateness, Duration::max)).min(stall);
         // It grows from nothing, so that a blink buys next to nothing.
-        let for_blindness = lateness.min(2 * lateness.saturating_sub(span(adaptive.sight_ms)));
-        [lateness + span(adaptive.margin_ms), rules.credit + for_blindness, longest]
+        let for_blindness = lateness.min(2 * (lateness - micros(span(adaptive.sight_ms))).max(0));
+        Caps { credit: lateness + micros(span(adaptive.margin_ms)), sighted: fixed + for_blindness, stall }
     }
 
+    /// In all, and while blind.
     pub(super) fn surplus_at(&self, now: Instant, adaptive: &Adaptive) -> [Fixed; 2] {
+        if self.surplus_speed == 0 {
+            return self.surplus;
+        }
         let starts = [self.since, self.since.max(self.sees_until(adaptive))];
         [0, 1].map(|part| {
             let distance = wide(self.surplus_speed.into()) * i128::from(micros(now.since(starts[part])));
@@ -106,9 +127,7 @@ impl Echo {
     }
 
     fn catch_up(&mut self, now: Instant, adaptive: &Adaptive) {
-        if self.surplus_speed > 0 {
-            self.surplus = self.surplus_at(now, adaptive);
-        }
+        self.surplus = self.surplus_at(now, adaptive);
         self.since = now;
     }
 
@@ -136,8 +155,8 @@ impl Echo {
         }
     }
 
-    pub(super) fn restart(&mut self, now: Instant, reserves: [i64; 2]) {
-        self.reserves = reserves.map(|reserve| reserve.max(0));
+    pub(super) fn restart(&mut self, now: Instant, Reserves { sighted, stall }: Reserves) {
+        self.reserves = Reserves { sighted: sighted.max(0), stall: stall.max(0) };
         self.surplus = [Fixed::ZERO; 2];
         self.since = now;
     }

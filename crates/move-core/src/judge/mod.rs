@@ -18,6 +18,7 @@ mod decision;
 mod echo;
 mod enforcement;
 mod grace;
+mod hearing;
 mod hinder;
 mod hindrance;
 mod intent;
@@ -33,6 +34,7 @@ mod state;
 #[cfg(feature = "save")]
 mod stored;
 mod track;
+mod unheard;
 mod wade;
 mod way;
 mod work;

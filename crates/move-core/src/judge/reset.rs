@@ -71,7 +71,7 @@ impl Judge {
     /// `None` for the first client, which has lost nothing.
     fn resume(&self, unit: &Unit) -> Option<Resume> {
         let speeds = self.budget_speeds(unit);
-        let credit = self.least_of(self.balance()).min(self.cap_micros(unit.now));
+        let credit = self.balance().least().min(self.cap_micros(unit.now));
         let reach = i128::from(credit) * i128::from(speeds.plain.min(speeds.fastest)) / MICROS_PER_SECOND;
         let pays_by_credit = Method::of(&self.rules).manner().locates_on_track;
         let reach = if pays_by_credit { reach.clamp(0, u32::MAX.into()) as u32 } else { 0 };

@@ -215,7 +215,18 @@ impl Judge {
 
     pub(crate) fn prefetch(&self) {
         prefetch(self, usize::MAX);
+        self.prefetch_echo();
         prefetch(self.track.path.nodes(), 256);
         prefetch(self.draft.path.nodes(), 256);
+    }
+
+    /// An echo needs only a few of the judge's own lines.
+    pub(crate) fn prefetch_echo(&self) {
+        prefetch(&self.rules.adaptive, usize::MAX);
+        prefetch(&self.rules.credit, usize::MAX);
+        prefetch(&self.budget.credit_micros, usize::MAX);
+        prefetch(&self.queue.requests, usize::MAX);
+        prefetch(&self.grace.until, usize::MAX);
+        self.echo.iter().for_each(|echo| prefetch(&**echo, usize::MAX));
     }
 }

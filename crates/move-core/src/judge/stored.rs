@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::compensation::Compensation;
-use super::echo::Echo;
+use super::echo::{Echo, Reserves};
 use super::grace::{GaitSet, Grace};
 use super::hindrance::Hindrance;
 use super::outbox::Outbox;
@@ -197,7 +197,7 @@ fn store_echo(echo: Echo) -> v2::Echo {
         suspicion,
         is_flagged,
     } = echo;
-    let surplus = surplus.map(Fixed::to_bits);
+    let (reserves, surplus) = ([reserves.sighted, reserves.stall], surplus.map(Fixed::to_bits));
     v2::Echo {
         seen,
         deferred,
@@ -231,7 +231,7 @@ fn load_echo(stored: v2::Echo) -> Echo {
         suspicion,
         is_flagged,
     } = stored;
-    let surplus = surplus.map(Fixed::from_bits);
+    let (reserves, surplus) = (Reserves { sighted: reserves[0], stall: reserves[1] }, surplus.map(Fixed::from_bits));
     Echo {
         seen,
         deferred,
