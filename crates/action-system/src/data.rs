@@ -73,6 +73,7 @@ pub enum ActionData {
     On { target: TargetId, action: Box<ActionData> },
     Reverse(Box<ActionData>),
     Yoyo(Box<ActionData>),
+    TakeOver(Box<ActionData>),
 }
 
 impl ActionData {
@@ -148,6 +149,7 @@ impl ActionData {
             Self::On { target, ref action } => child(action).on(target),
             Self::Reverse(ref action) => child(action).reverse(),
             Self::Yoyo(ref action) => child(action).yoyo(),
+            Self::TakeOver(ref action) => child(action).take_over(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! [`Value`](crate::Value) and [`Vector`](crate::Vector) for the types of other crates.
 
 /// For types that convert to and from an array.
-#[cfg(any(feature = "glam", feature = "mint"))]
+#[cfg(any(feature = "glam", feature = "glam-032", feature = "glam-033", feature = "mint"))]
 macro_rules! as_array {
     ($(<$($element:ident)?> $vector:ty => $array:ty),* $(,)?) => {$(
         impl<$($element: crate::Value)?> crate::Value for $vector {
@@ -27,16 +27,31 @@ macro_rules! as_array {
     )*};
 }
 
-#[cfg(feature = "glam")]
-as_array!(<> glam::Vec2 => [f32; 2], <> glam::Vec3 => [f32; 3], <> glam::Vec3A => [f32; 3], <> glam::Vec4 => [f32; 4]);
+#[cfg(any(feature = "glam", feature = "glam-032", feature = "glam-033"))]
+macro_rules! glam_version {
+    ($glam:ident) => {
+        as_array!(
+            <> $glam::Vec2 => [f32; 2],
+            <> $glam::Vec3 => [f32; 3],
+            <> $glam::Vec3A => [f32; 3],
+            <> $glam::Vec4 => [f32; 4],
+        );
 
-/// Turns at an even rate, the short way round.
-#[cfg(feature = "glam")]
-impl crate::Value for glam::Quat {
-    fn interpolate(self, to: Self, u: f64) -> Self {
-        self.slerp(to, u as f32)
-    }
+        /// Turns at an even rate, the short way round.
+        impl crate::Value for $glam::Quat {
+            fn interpolate(self, to: Self, u: f64) -> Self {
+                self.slerp(to, u as f32)
+            }
+        }
+    };
 }
+
+#[cfg(feature = "glam")]
+glam_version!(glam);
+#[cfg(feature = "glam-032")]
+glam_version!(glam_032);
+#[cfg(feature = "glam-033")]
+glam_version!(glam_033);
 
 #[cfg(feature = "mint")]
 as_array!(

@@ -33,6 +33,7 @@ enum Plan {
     Yoyo(Box<Plan>),
     Reverse(Box<Plan>),
     Forever(Box<Plan>),
+    TakeOver(Box<Plan>),
     On(u64, Box<Plan>),
     /// A call that starts another action.
     Start(Box<Plan>),
@@ -96,6 +97,7 @@ fn build(plan: &Plan) -> Action {
         Plan::Yoyo(child) => wrap(child, &Action::yoyo),
         Plan::Reverse(child) => wrap(child, &Action::reverse),
         Plan::Forever(child) => build(child).then(delay(millis(40))).repeat_forever(),
+        Plan::TakeOver(child) => build(child).take_over(),
         Plan::On(target, child) => build(child).on(*target),
         Plan::Start(child) => {
             let action = build(child);
@@ -113,8 +115,17 @@ fn plan(kinds: u8) -> impl Strategy<Value = Plan> {
     let milliseconds = prop_oneof![(0..4_u32).prop_map(|n| n * 50), 1..200_u32];
     let leaf = (0..kinds, milliseconds, any::<i8>()).prop_map(|(kind, time, size)| Plan::Leaf(kind, time, size));
     leaf.prop_recursive(5, 24, 3, move |plan| {
-        let curves =
-            vec![QuadIn, SineInOut, ExpoOut, BackInOut, BounceOut, ElasticOut(0.4), CssBezier([0.2, 2., 0.7, -1.])];
+        let curves = vec![
+            QuadIn,
+            SineInOut,
+            ExpoOut,
+            BackInOut,
+            BounceOut,
+            ElasticOut(0.4),
+            BackOutIn,
+            Fade,
+            CssBezier([0.2, 2., 0.7, -1.]),
+        ];
         let child = || plan.clone().prop_map(Box::new);
         let wild = u32::from(kinds == ALL);
         let choices = [
@@ -127,6 +138,7 @@ fn plan(kinds: u8) -> impl Strategy<Value = Plan> {
             (1, child().prop_map(Plan::Reverse).boxed()),
             (wild, child().prop_map(|child| Plan::Ease(Bezier([0.1, 2., -1., 0.7]), child)).boxed()),
             (wild, child().prop_map(Plan::Forever).boxed()),
+            (2 * wild, child().prop_map(Plan::TakeOver).boxed()),
             (wild, (0..TARGETS, child()).prop_map(|(target, child)| Plan::On(target, child)).boxed()),
             (wild, child().prop_map(Plan::Start).boxed()),
         ];
@@ -219,7 +231,9 @@ fn setters_only(plan: Plan) -> Plan {
         Plan::Ease(curve, child) => Plan::Ease(curve, one(child)),
         Plan::Yoyo(child) => Plan::Yoyo(one(child)),
         Plan::Reverse(child) => Plan::Reverse(one(child)),
-        Plan::Forever(_) | Plan::On(..) | Plan::Start(_) => unreachable!("only wild plans have these"),
+        Plan::Forever(_) | Plan::TakeOver(_) | Plan::On(..) | Plan::Start(_) => {
+            unreachable!("only wild plans have these")
+        }
     }
 }
 
@@ -229,7 +243,9 @@ fn count_signals(plan: &Plan) -> usize {
         Plan::Sequence(children) | Plan::Spawn(children) => children.iter().map(count_signals).sum(),
         Plan::Repeat(times, child) => *times as usize * count_signals(child),
         Plan::Speed(_, child) | Plan::Ease(_, child) | Plan::Yoyo(child) | Plan::Reverse(child) => count_signals(child),
-        Plan::Forever(_) | Plan::On(..) | Plan::Start(_) => unreachable!("only wild plans have these"),
+        Plan::Forever(_) | Plan::TakeOver(_) | Plan::On(..) | Plan::Start(_) => {
+            unreachable!("only wild plans have these")
+        }
     }
 }
 

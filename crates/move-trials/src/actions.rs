@@ -114,11 +114,30 @@ fn number(dice: &mut Dice) -> f64 {
 
 fn curve(dice: &mut Dice) -> Curve {
     use Curve::*;
-    let plain =
-        [Linear, SineInOut, QuadIn, CubicOut, ExpoIn, ExpoInOut, CircOut, BackIn, BackInOut, BounceOut, BounceInOut];
+    let plain = [
+        Linear,
+        SineInOut,
+        QuadIn,
+        CubicOut,
+        ExpoIn,
+        ExpoInOut,
+        CircOut,
+        BackIn,
+        BackInOut,
+        BounceOut,
+        BounceInOut,
+        BackOutIn,
+        BounceOutIn,
+        ExpoOutIn,
+        Smooth,
+        Fade,
+        Constant,
+    ];
     match dice.below(8) {
         0..=3 => plain[dice.below(plain.len() as u32) as usize].clone(),
-        4..=5 => dice.pick::<fn(_) -> _>(&[ElasticIn, ElasticOut, ElasticInOut, In, Out, InOut])(number(dice)),
+        4..=5 => {
+            dice.pick::<fn(_) -> _>(&[ElasticIn, ElasticOut, ElasticInOut, ElasticOutIn, In, Out, InOut])(number(dice))
+        }
         _ => dice.pick::<fn(_) -> _>(&[Bezier, CssBezier])([(); 4].map(|()| number(dice) - 0.5)),
     }
 }
@@ -137,7 +156,7 @@ fn action(dice: &mut Dice, depth: u32) -> ActionData {
         13 => Speed { factor: number(dice), action: child(dice) },
         14..=15 => Ease { curve: curve(dice), action: child(dice) },
         16 => On { target: dice.below(TARGETS as u32 + 1).into(), action: child(dice) },
-        17 => dice.pick::<fn(_) -> _>(&[Reverse, Yoyo])(child(dice)),
+        17 => dice.pick::<fn(_) -> _>(&[Reverse, Yoyo, TakeOver])(child(dice)),
         _ => leaf(dice),
     }
 }

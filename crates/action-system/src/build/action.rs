@@ -119,6 +119,25 @@ impl<T> Action<T> {
         self.wrap("on", |tree| tree.scope(Rate::ONE, Some(target)))
     }
 
+    /// The newest takes over: each tween in this action, as it starts, ends the effect of the tweens that other runs are
+    /// playing on the same value. Those still take their time, and their runs go on with what comes next.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use action_system::{Node, Runner, move_to, secs};
+    ///
+    /// let (mut runner, mut nodes) = (Runner::new(), [Node::default()]);
+    /// runner.run(0, move_to(secs(4), [400., 0.]))?;
+    /// runner.advance(Duration::from_secs(1), &mut nodes)?;
+    /// runner.run(0, move_to(secs(1), [0., 50.]).take_over())?;
+    /// runner.advance(Duration::from_secs(9), &mut nodes)?;
+    /// assert_eq!(nodes[0].position, [0., 50.]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn take_over(self) -> Self {
+        self.wrap("take_over", |tree| Ok(tree.taking_over()))
+    }
+
     /// Labels the run for [`Select`](crate::Select) and its events. Only the tag of the outermost action counts.
     pub fn tag(self, tag: u64) -> Self {
         Self { tag: Some(tag), ..self }

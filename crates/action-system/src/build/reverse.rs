@@ -42,6 +42,7 @@ fn reverse_leaf<T>(leaf: &Leaf<T>) -> Result<Leaf<T>, BuildErrorKind> {
     let tween = if yoyo.is_some() { Some(leaf.tween.clone()) } else { leaf.tween.reversed() };
     Ok(Leaf {
         name: leaf.name,
+        takes_over: leaf.takes_over,
         tween: tween.ok_or(BuildErrorKind::Irreversible)?,
         stages: outside.iter().map(Stage::mirrored).chain(inside.iter().cloned()).collect(),
     })

@@ -76,6 +76,7 @@ pub(crate) struct Leaf<T> {
     pub(crate) tween: Arc<dyn Tween<T>>,
     /// From the outermost in.
     pub(crate) stages: Vec<Stage>,
+    pub(crate) takes_over: bool,
 }
 
 pub(crate) struct Child<T> {
@@ -167,6 +168,25 @@ impl<T> Tree<T> {
         Self::build(Kind::Scope(rate, target, self), length)
     }
 
+    /// The same tree, in which every tween takes over.
+    pub(crate) fn taking_over(self: &Arc<Self>) -> Arc<Self> {
+        let each = |children: &[Child<T>]| {
+            children.iter().map(|child| Child { offset: child.offset, tree: child.tree.taking_over() }).collect()
+        };
+        let kind = match &self.kind {
+            Kind::Delay | Kind::Call(_) | Kind::Sampled(_) => return self.clone(),
+            Kind::Tween(Leaf { name, tween, stages, .. }) => {
+                Kind::Tween(Leaf { name, tween: tween.clone(), stages: stages.clone(), takes_over: true })
+            }
+            Kind::Sequence(children) => Kind::Sequence(each(children)),
+            Kind::Spawn(children) => Kind::Spawn(each(children)),
+            Kind::Repeat(times, child) => Kind::Repeat(*times, child.taking_over()),
+            Kind::Scope(rate, target, child) => Kind::Scope(*rate, *target, child.taking_over()),
+            Kind::Warp(warp, child) => Kind::Warp(warp.clone(), child.taking_over()),
+        };
+        Arc::new(Self { kind, ..**self })
+    }
+
     /// A single tween takes the stage itself, which needs neither turning points nor a known length.
     pub(crate) fn warp(self: Arc<Self>, stage: Stage) -> Built<T> {
         let is_yoyo = matches!(stage, Stage::Yoyo);
@@ -174,7 +194,7 @@ impl<T> Tree<T> {
         match (&self.kind, self.length) {
             (Kind::Tween(leaf), Length::Known(1..) | Length::Unknown) => {
                 let stages = [stage].into_iter().chain(leaf.stages.iter().cloned()).collect();
-                Self::build(Kind::Tween(Leaf { name: leaf.name, tween: leaf.tween.clone(), stages }), length)
+                Self::build(Kind::Tween(Leaf { tween: leaf.tween.clone(), stages, ..*leaf }), length)
             }
             (Kind::Scope(rate, target, child), _) if matches!(child.kind, Kind::Tween(_)) => {
                 child.clone().warp(stage)?.scope(*rate, *target)

@@ -22,7 +22,7 @@ pub(super) fn tween<T: 'static, P: Property<T>>(
         let shape = shape?;
         let length = if shape.seconds.is_some() { Length::Unknown } else { Length::Known(nanos) };
         let tween = PropertyTween::<T, P>::erased(shape);
-        Tree::build(Kind::Tween(Leaf { name, tween, stages: Vec::new() }), length)
+        Tree::build(Kind::Tween(Leaf { name, tween, stages: Vec::new(), takes_over: false }), length)
     });
     Action::new(name, built)
 }

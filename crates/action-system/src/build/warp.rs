@@ -26,6 +26,7 @@ pub(crate) enum Ending {
     Midway,
 }
 
+#[derive(Clone)]
 pub(crate) struct Warp {
     pub(crate) stage: Stage,
     pub(crate) ending: Ending,

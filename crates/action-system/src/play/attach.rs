@@ -12,10 +12,17 @@ const HISTORY_PER_RUN_MAX: usize = 65_536;
 
 impl<T: 'static> Stores<T> {
     /// Gives each tween of a new run its track, so that playing it allocates nothing.
-    pub(super) fn attach(&mut self, tree: &Tree<T>, states: &mut [State], slot: u32, target: TargetId) {
+    pub(super) fn attach(
+        &mut self,
+        tree: &Tree<T>,
+        states: &mut [State],
+        slot: u32,
+        target: TargetId,
+        takes_over: bool,
+    ) {
         let history_max = (HISTORY_PER_RUN_MAX / tree.size).clamp(2, HISTORY_PER_TWEEN_MAX) as u64;
         let owner = Owner { slot, part: 0 };
-        let root = Placement { owner, target, stages: &[], passes: 1, passes_per_round: 1, history_max };
+        let root = Placement { owner, target, stages: &[], passes: 1, passes_per_round: 1, history_max, takes_over };
         self.attach_part(tree, states, 0, root);
     }
 
@@ -23,6 +30,7 @@ impl<T: 'static> Stores<T> {
         match &tree.kind {
             Kind::Tween(leaf) => {
                 placement.owner.part = part as u32;
+                placement.takes_over |= leaf.takes_over;
                 states[part].track = Some(leaf.tween.attach(self, &Placement { stages: &leaf.stages, ..placement }));
             }
             Kind::Sequence(children) | Kind::Spawn(children) => {

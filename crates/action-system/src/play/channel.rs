@@ -115,6 +115,9 @@ impl<V: Value> Blend<V> {
 
     /// Starts a tween. One that is retraced keeps its place in the order.
     pub(super) fn enter(&mut self, tracks: &mut Tracks<V>, index: u32, entry: Entry, order: u64, moment: &Moment<'_>) {
+        if tracks[index].takes_over && entry.is_fresh {
+            self.halt_other_runs(tracks, tracks[index].owner.slot, moment);
+        }
         let present = self.value(tracks, moment);
         let track = &mut tracks[index];
         track.begin(entry, present, order);
@@ -135,6 +138,16 @@ impl<V: Value> Blend<V> {
         *above.map_or(&mut self.top, |above| &mut tracks[above].below) = Some(index);
         self.running += 1;
         self.winner = None;
+    }
+
+    fn halt_other_runs(&mut self, tracks: &mut Tracks<V>, own_slot: u32, moment: &Moment<'_>) {
+        let mut next = self.top;
+        while let Some(index) = next {
+            next = tracks[index].below;
+            if tracks[index].owner.slot != own_slot {
+                self.leave(tracks, index, Exit::Halt, moment);
+            }
+        }
     }
 
     pub(super) fn leave(&mut self, tracks: &mut Tracks<V>, index: u32, exit: Exit, moment: &Moment<'_>) {

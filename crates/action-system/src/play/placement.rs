@@ -36,4 +36,5 @@ pub(crate) struct Placement<'a> {
     pub(super) passes: u64,
     pub(super) passes_per_round: u64,
     pub(super) history_max: u64,
+    pub(super) takes_over: bool,
 }

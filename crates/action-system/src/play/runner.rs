@@ -61,6 +61,7 @@ pub struct Runner<T = Node> {
     pub(super) gone: Vec<TargetId>,
     selected: Vec<Handle>,
     started: u64,
+    takes_over: bool,
 }
 
 impl<T: 'static> Default for Runner<T> {
@@ -103,7 +104,14 @@ impl<T: 'static> Runner<T> {
             gone: Vec::new(),
             selected: Vec::new(),
             started: 0,
+            takes_over: false,
         }
+    }
+
+    /// Whether every action that is run from now on [takes over](Action::take_over), as in most tween libraries.
+    /// By default, only those that ask for it do.
+    pub fn set_take_over(&mut self, takes_over: bool) {
+        self.takes_over = takes_over;
     }
 
     /// All the time that the runner has been advanced by. The clock stops after 146 years.
@@ -144,7 +152,7 @@ impl<T: 'static> Runner<T> {
         let run = &mut self.runs[slot];
         run.handle.slot = slot;
         let handle = run.handle;
-        self.stores.attach(&run.tree, &mut run.states, slot, target);
+        self.stores.attach(&run.tree, &mut run.states, slot, target, self.takes_over);
         self.slots.resize(self.slots.len().max(slot as usize + 1), (handle, true));
         self.slots[slot as usize] = (handle, true);
         self.by_target.insert((target, handle));

@@ -44,8 +44,9 @@ pub(super) struct Track<V> {
     /// The running tween of the same channel that started before this one.
     pub(super) below: Option<u32>,
     pub(super) is_running: bool,
+    pub(super) takes_over: bool,
+    pub(super) owner: Owner,
     yoyos: u8,
-    owner: Owner,
     history: History<V>,
 }
 
@@ -60,6 +61,7 @@ impl<V: Value> Track<V> {
             channel,
             below: None,
             is_running: false,
+            takes_over: placement.takes_over,
             yoyos: placement.stages.iter().filter(|stage| matches!(stage, Stage::Yoyo)).count() as u8,
             owner: placement.owner,
             history: History::new(placement),

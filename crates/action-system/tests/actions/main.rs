@@ -5,9 +5,11 @@ mod allocation;
 mod cases;
 mod catalogue;
 mod control;
+mod creator;
 mod errors;
 mod pitfalls;
 mod retracing;
+mod take_over;
 mod timing;
 mod values;
 

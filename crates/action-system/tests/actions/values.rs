@@ -55,19 +55,26 @@ fn a_runner_and_its_actions_can_cross_threads() {
     assert_eq!(std::thread::scope(|scope| scope.spawn(|| runner.count(Select::All)).join().unwrap()), 1);
 }
 
-#[cfg(feature = "glam")]
-#[test]
-fn the_catalogue_works_on_glam() {
-    use glam::{Quat, Vec3};
-    #[derive(Clone, Copy)]
-    struct Transform(Vec3, Quat);
-    property!(Position: Vec3 = Transform.0);
-    property!(struct Facing: Quat = Transform.1);
-    let action = jump_by(ms(500), Vec3::Z * 8., 3., 1).with(tween_to(Facing, ms(500), Quat::from_rotation_y(2.)));
-    let [half] = frames(Transform(Vec3::X, Quat::IDENTITY), action);
-    assert_eq!(half.0, Vec3::new(1., 3., 4.));
-    assert!(half.1.abs_diff_eq(Quat::from_rotation_y(1.), 1e-5));
+macro_rules! glam_test {
+    ($feature:literal, $glam:ident, $name:ident) => {
+        #[cfg(feature = $feature)]
+        #[test]
+        fn $name() {
+            use $glam::{Quat, Vec3};
+            #[derive(Clone, Copy)]
+            struct Transform(Vec3, Quat);
+            property!(Position: Vec3 = Transform.0);
+            property!(struct Facing: Quat = Transform.1);
+            let action = jump_by(ms(500), Vec3::Z * 8., 3., 1).with(tween_to(Facing, ms(500), Quat::from_rotation_y(2.)));
+            let [half] = frames(Transform(Vec3::X, Quat::IDENTITY), action);
+            assert_eq!(half.0, Vec3::new(1., 3., 4.));
+            assert!(half.1.abs_diff_eq(Quat::from_rotation_y(1.), 1e-5));
+        }
+    };
 }
+glam_test!("glam", glam, the_catalogue_works_on_glam);
+glam_test!("glam-032", glam_032, the_catalogue_works_on_glam_032);
+glam_test!("glam-033", glam_033, the_catalogue_works_on_glam_033);
 
 #[cfg(feature = "mint")]
 #[test]

@@ -1,5 +1,7 @@
 //! Easing curves. They use only IEEE arithmetic and `libm`, so every platform gets the same bits.
 
+mod creator;
+
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::f64::consts::{FRAC_PI_2, LN_2, PI, TAU};
@@ -15,7 +17,7 @@ const TURNS_MAX: usize = 1024;
 
 /// Maps progress in time to progress in value.
 ///
-/// The ten families with `In`, `Out` and `InOut` are Robert Penner's. Each is exactly 0 at 0 and exactly 1 at 1.
+/// The ten families with `In`, `Out`, `InOut` and `OutIn` are Robert Penner's. Each is exactly 0 at 0 and exactly 1 at 1.
 ///
 /// ```
 /// use action_system::Curve;
@@ -72,6 +74,23 @@ pub enum Curve {
     Bezier([f64; 4]),
     /// CSS's `cubic-bezier(x1, y1, x2, y2)`. Both x must be from 0 to 1.
     CssBezier([f64; 4]),
+    SineOutIn,
+    QuadOutIn,
+    CubicOutIn,
+    QuartOutIn,
+    QuintOutIn,
+    ExpoOutIn,
+    CircOutIn,
+    BackOutIn,
+    BounceOutIn,
+    /// With a period of at least 0.01.
+    ElasticOutIn(f64),
+    /// Smoothstep: `3u² − 2u³`.
+    Smooth,
+    /// Smootherstep: `6u⁵ − 15u⁴ + 10u³`.
+    Fade,
+    /// Always 0, also at the end: the value stays at its start.
+    Constant,
     /// Made by [`Curve::custom`] or [`Curve::custom_with_turns`]. It has no form as data.
     #[cfg_attr(feature = "serde", serde(skip))]
     Custom(CustomCurve),
@@ -117,6 +136,10 @@ impl Curve {
             Self::ElasticIn(period) => Side::In.apply(u, |u| elastic(u, period)),
             Self::ElasticOut(period) => Side::Out.apply(u, |u| elastic(u, period)),
             Self::ElasticInOut(period) => Side::InOut.apply(u, |u| elastic(u, period)),
+            Self::ElasticOutIn(period) => Side::OutIn.apply(u, |u| elastic(u, period)),
+            Self::Smooth => cubic([0.0, 0.0, 1.0, 1.0], u.clamp(0.0, 1.0)),
+            Self::Fade => smootherstep(u.clamp(0.0, 1.0)),
+            Self::Constant => 0.0,
             Self::Bezier(controls) => cubic(controls, u),
             Self::CssBezier(controls) => css_bezier(controls, u),
             Self::Custom(ref custom) => (custom.function)(u),
@@ -130,30 +153,39 @@ impl Curve {
             Self::SineIn => (Family::Sine, Side::In),
             Self::SineOut => (Family::Sine, Side::Out),
             Self::SineInOut => (Family::Sine, Side::InOut),
+            Self::SineOutIn => (Family::Sine, Side::OutIn),
             Self::QuadIn => (Family::Quad, Side::In),
             Self::QuadOut => (Family::Quad, Side::Out),
             Self::QuadInOut => (Family::Quad, Side::InOut),
+            Self::QuadOutIn => (Family::Quad, Side::OutIn),
             Self::CubicIn => (Family::Cubic, Side::In),
             Self::CubicOut => (Family::Cubic, Side::Out),
             Self::CubicInOut => (Family::Cubic, Side::InOut),
+            Self::CubicOutIn => (Family::Cubic, Side::OutIn),
             Self::QuartIn => (Family::Quart, Side::In),
             Self::QuartOut => (Family::Quart, Side::Out),
             Self::QuartInOut => (Family::Quart, Side::InOut),
+            Self::QuartOutIn => (Family::Quart, Side::OutIn),
             Self::QuintIn => (Family::Quint, Side::In),
             Self::QuintOut => (Family::Quint, Side::Out),
             Self::QuintInOut => (Family::Quint, Side::InOut),
+            Self::QuintOutIn => (Family::Quint, Side::OutIn),
             Self::ExpoIn => (Family::Expo, Side::In),
             Self::ExpoOut => (Family::Expo, Side::Out),
             Self::ExpoInOut => (Family::Expo, Side::InOut),
+            Self::ExpoOutIn => (Family::Expo, Side::OutIn),
             Self::CircIn => (Family::Circ, Side::In),
             Self::CircOut => (Family::Circ, Side::Out),
             Self::CircInOut => (Family::Circ, Side::InOut),
+            Self::CircOutIn => (Family::Circ, Side::OutIn),
             Self::BackIn => (Family::Back, Side::In),
             Self::BackOut => (Family::Back, Side::Out),
             Self::BackInOut => (Family::Back, Side::InOut),
+            Self::BackOutIn => (Family::Back, Side::OutIn),
             Self::BounceIn => (Family::Bounce, Side::In),
             Self::BounceOut => (Family::Bounce, Side::Out),
             Self::BounceInOut => (Family::Bounce, Side::InOut),
+            Self::BounceOutIn => (Family::Bounce, Side::OutIn),
             _ => return None,
         };
         Some(Penner { family, side })
@@ -166,7 +198,10 @@ impl Curve {
             Self::In(rate) | Self::Out(rate) | Self::InOut(rate) => {
                 require(rate > 0.0 && rate.is_finite(), "the rate", "positive and finite", rate)
             }
-            Self::ElasticIn(period) | Self::ElasticOut(period) | Self::ElasticInOut(period) => {
+            Self::ElasticIn(period)
+            | Self::ElasticOut(period)
+            | Self::ElasticInOut(period)
+            | Self::ElasticOutIn(period) => {
                 require(period >= 0.01 && period.is_finite(), "the period", "finite and at least 0.01", period)
             }
             Self::Bezier(controls) => controls.into_iter().try_for_each(control),
@@ -185,6 +220,7 @@ impl Curve {
             Self::ElasticIn(period) => Side::In.place(elastic_turns(period)),
             Self::ElasticOut(period) => Side::Out.place(elastic_turns(period)),
             Self::ElasticInOut(period) => Side::InOut.place(elastic_turns(period)),
+            Self::ElasticOutIn(period) => Side::OutIn.place(elastic_turns(period)),
             Self::Bezier(controls) => cubic_turns(controls).collect(),
             Self::CssBezier([x1, y1, x2, y2]) => {
                 cubic_turns([0.0, y1, y2, 1.0]).map(|t| cubic([0.0, x1, x2, 1.0], t)).collect()
@@ -220,6 +256,7 @@ enum Side {
     In,
     Out,
     InOut,
+    OutIn,
 }
 
 impl Penner {
@@ -265,6 +302,8 @@ impl Side {
             Self::Out => (1.0 - u, 1.0, -1.0),
             Self::InOut if u < 0.5 => (2.0 * u, 0.0, 0.5),
             Self::InOut => (2.0 - 2.0 * u, 1.0, -0.5),
+            Self::OutIn if u < 0.5 => (1.0 - 2.0 * u, 0.5, -0.5),
+            Self::OutIn => (2.0 * u - 1.0, 0.5, 0.5),
         };
         base + scale * if input == 0.0 || input == 1.0 { input } else { ease_in(input) }
     }
@@ -275,6 +314,8 @@ impl Side {
             Self::In => turns,
             Self::Out => turns.iter().map(|turn| 1.0 - turn).collect(),
             Self::InOut => turns.iter().flat_map(|turn| [turn / 2.0, 1.0 - turn / 2.0]).collect(),
+            // An elastic curve jumps by a thousandth where its halves meet, and the jump may go against its way.
+            Self::OutIn => turns.iter().flat_map(|turn| [0.5 - turn / 2.0, 0.5 + turn / 2.0]).chain([0.5]).collect(),
         }
     }
 }
@@ -302,6 +343,10 @@ fn quarter_cosine(u: f64) -> f64 {
 fn power(u: f64, rate: f64) -> f64 {
     let value = libm::pow(u, rate);
     if value.is_nan() { 0.0 } else { value }
+}
+
+fn smootherstep(u: f64) -> f64 {
+    u * u * u * (10.0 + u * (6.0 * u - 15.0))
 }
 
 fn elastic(u: f64, period: f64) -> f64 {
@@ -370,7 +415,8 @@ mod tests {
         let penner = [SineInOut, ExpoOut, CircIn, BackIn, BackOut, BackInOut, BounceIn, BounceOut, BounceInOut];
         let elastic = [ElasticIn(0.3), ElasticOut(0.05), ElasticInOut(0.45), ElasticOut(5.0)];
         let cubics = [Bezier([0., 2., -1., 1.]), Bezier([0., 1., 1., 0.]), CssBezier([0.3, -0.8, 0.6, 1.9])];
-        for curve in penner.into_iter().chain(elastic).chain(cubics) {
+        let creators = [QuadOutIn, BackOutIn, BounceOutIn, ElasticOutIn(0.4), ElasticOutIn(0.3), Smooth, Fade];
+        for curve in penner.into_iter().chain(elastic).chain(cubics).chain(creators) {
             let mut cuts = curve.turns().unwrap();
             cuts.extend([0.0, 1.0]);
             cuts.sort_by(f64::total_cmp);
