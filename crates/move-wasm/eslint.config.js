@@ -5,11 +5,11 @@ import typescript from "typescript-eslint";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default defineConfig(
-  { ignores: ["build", "dist", "src"] },
+  { ignores: ["build", "dist", "js/generated", "src"] },
   js.configs.recommended,
   { files: ["tests/**"], rules: { "no-undef": "off" } },
   {
-    files: ["page/**/*.ts", "examples/**/*.js"],
+    files: ["**/*.ts", "{bench,examples,scripts}/**/*.js"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -20,7 +20,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["page/**/*.ts"],
+    files: ["**/*.ts"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
 );

@@ -15,7 +15,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    npm::build_package()?;
+    npm::build_package(npm::Builds::WasmOnly)?;
     let page = npm::build_page()?;
     shell::run(
         Command::new(harness::program(Build::AsTested)?).args(["playground", "--page"]).arg(page).args(args.flags),

@@ -12,7 +12,8 @@ use crate::ground::Ground;
 use crate::others::{Frame, Others};
 use crate::outbox::Outbox;
 use crate::own::{Delivery, Env, Own};
-use crate::relations::placed;
+use crate::relations::{place_sketches, placed};
+use crate::sketch::{Clocks, SketchedPose};
 use crate::{ClientError, ClientEvent, Pose, Settings};
 
 /// A longer frame means that the game was in the background.
@@ -377,6 +378,22 @@ impl<T: Terrain> Client<T> {
         self.others.slots().chain(unseen).filter_map(|slot| self.pose_in_slot(slot))
     }
 
+    /// What [`poses`](Self::poses) gives, in order of slot, for platforms on which wide integers are slow. Other units
+    /// are worked out in floats, to within one unit.
+    #[doc(hidden)]
+    pub fn sketch_poses(&mut self, poses: &mut Vec<SketchedPose>) {
+        poses.clear();
+        self.others.sketch(&Clocks::new(self.now, frame(self.now, &self.clock, &self.settings).shown), poses);
+        for (&role, own) in Role::ALL.iter().zip(&self.own) {
+            let Some(pose) = own.as_ref().and_then(|own| self.unseated_pose(own.unit.slot)) else { continue };
+            match poses.binary_search_by_key(&pose.unit.slot, |seen| seen.unit.slot) {
+                Ok(index) => poses[index] = SketchedPose::of_own(pose, role),
+                Err(index) => poses.insert(index, SketchedPose::of_own(pose, role)),
+            }
+        }
+        place_sketches(poses);
+    }
+
     /// A unit as every observer sees it. For one of the client's own, that is the server's idea of where it is.
     pub fn observed_pose(&self, unit: UnitId) -> Option<Pose> {
         let frame = frame(self.now, &self.clock, &self.settings);
@@ -403,7 +420,13 @@ impl<T: Terrain> Client<T> {
         &self.terrain
     }
 
-    /// Changes the ground in a way that the server does not tell of, or swaps the map. Units that are under way plan again.
+    /// Takes another scene's map, and returns the last one. Call it after the welcome to that scene, before its first update.
+    pub fn replace_terrain(&mut self, terrain: T) -> T {
+        self.ground = Ground::default();
+        self.edit_terrain(|old| std::mem::replace(old, terrain))
+    }
+
+    /// Changes the ground in a way that the server does not tell of. Units that are under way plan again.
     pub fn edit_terrain<R>(&mut self, edit: impl FnOnce(&mut T) -> R) -> R {
         let result = edit(&mut self.terrain);
         self.ground.note_edit();

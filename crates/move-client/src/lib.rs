@@ -15,6 +15,7 @@ mod relations;
 #[cfg(feature = "session")]
 mod session;
 mod settings;
+mod sketch;
 
 #[cfg(feature = "actions")]
 pub use action::follow_unit;
@@ -28,3 +29,5 @@ pub use pose::Pose;
 #[cfg(feature = "session")]
 pub use session::{Session, SessionError, SessionEvent};
 pub use settings::Settings;
+#[doc(hidden)]
+pub use sketch::SketchedPose;

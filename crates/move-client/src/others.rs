@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::iter;
 
 use move_core::{Course, FlightKind, Instant, Look, Movement, Sighting, Trajectory, UnitId, Update};
 
 use crate::outbox::Outbox;
 use crate::pose::{Blend, rounded_facing};
+use crate::sketch::{Clocks, SketchedPose, Stretch};
 use crate::{ClientEvent, Pose, Settings};
 
 /// The most units that a client keeps in view. More are ignored.
@@ -58,6 +60,8 @@ struct Other {
     /// With a delay, what is shown until each later movement starts, oldest first.
     before: Vec<(Told, Blend, Instant)>,
     blend: Blend,
+    /// The last three in floats, with the newest first. Empty until it is next sketched.
+    stretches: Vec<Stretch>,
 }
 
 /// The two clocks of a frame.
@@ -74,6 +78,17 @@ impl Other {
         let earlier = self.before.iter().find(|&&(_, _, until)| frame.shown < until);
         let (told, blend) = earlier.map_or((&self.told, &self.blend), |(told, blend, _)| (told, blend));
         blend.apply(told.pose(frame.shown, self.unit, self.tag, self.look), frame.now)
+    }
+
+    fn sketch(&mut self, clocks: &Clocks) -> SketchedPose {
+        if self.stretches.is_empty() {
+            let before = self.before.iter().rev().map(|(told, blend, until)| (told, blend, *until));
+            for (told, blend, until) in iter::once((&self.told, &self.blend, Instant::MAX)).chain(before) {
+                self.stretches.push(Stretch::new(&told.trajectory, told.flight, told.rounds_corners, blend, until));
+            }
+        }
+        let shown = self.stretches.iter().rposition(|stretch| stretch.is_shown(clocks)).unwrap_or(0);
+        self.stretches[shown].pose(clocks, self.unit, self.tag, self.look)
     }
 
     /// A passenger's own movement is still where it boarded, so it goes on from where its carrier is shown.
@@ -118,6 +133,7 @@ impl Others {
                 told: Told::new(&sighting.movement),
                 before: Vec::new(),
                 blend: Blend::default(),
+                stretches: Vec::new(),
             };
             let has_room = self.0.len() < OTHERS_MAX;
             match self.0.entry(unit.slot) {
@@ -131,6 +147,7 @@ impl Others {
             let carrier = self.0.get(&sighting.unit.slot).and_then(|other| other.look.carrier);
             let seat = carrier.and_then(|carrier| self.pose(carrier, frame));
             let Some(other) = self.0.get_mut(&sighting.unit.slot) else { continue };
+            other.stretches.clear();
             if carrier.is_some() && carrier != sighting.look.carrier {
                 other.alight(sighting, seat, frame);
             } else {
@@ -145,6 +162,13 @@ impl Others {
 
     pub(crate) fn slots(&self) -> impl Iterator<Item = u32> {
         self.0.keys().copied()
+    }
+
+    /// Each by its own movement, in order of slot.
+    pub(crate) fn sketch(&mut self, clocks: &Clocks, poses: &mut Vec<SketchedPose>) {
+        for other in self.0.values_mut() {
+            poses.push(other.sketch(clocks));
+        }
     }
 
     /// Its unit, tag and look.

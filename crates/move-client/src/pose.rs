@@ -7,7 +7,7 @@ use move_core::{Fixed, FlightKind, Heading, Instant, Look, Point, UnitId};
 use crate::Settings;
 
 /// A walking unit faces along the chord between where it is this long before and after, which rounds its corners.
-const TURN_HALF: Duration = Duration::from_millis(60);
+pub(crate) const TURN_HALF: Duration = Duration::from_millis(60);
 
 /// A unit as it is to be drawn in this frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,10 +36,10 @@ pub(crate) fn rounded_facing(position_at: impl Fn(Instant) -> Point, now: Instan
 /// The difference between what was shown and the truth. It fades out fast at first, and gently at the end.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Blend {
-    offset: Point,
-    turn: i16,
-    start: Instant,
-    span: Duration,
+    pub(crate) offset: Point,
+    pub(crate) turn: i16,
+    pub(crate) start: Instant,
+    pub(crate) span: Duration,
 }
 
 impl Blend {

@@ -63,6 +63,8 @@ pub use message::{
     Cause, Correction, Course, Easing, Flight, FlightKind, GaitPace, JumpLimits, JumpRequest, Look, Movement, Notice,
     Refusal, Request, Resume, Sighting, Status, Update, UpdateView, Walk,
 };
+#[doc(hidden)]
+pub use motion::Sketch;
 pub use motion::{Line, Trajectory};
 pub use mover::Mover;
 pub use point::{COORDINATE_MAX, Point};

@@ -56,6 +56,24 @@ impl Animation {
     }
 }
 
+/// One of Cocos Creator's named easings, for `tween`.
+#[wasm_bindgen(skip_typescript)]
+pub struct Easing(Curve);
+
+#[wasm_bindgen]
+impl Easing {
+    /// Throws if Creator has none of this name.
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: &str) -> Result<Easing, JsError> {
+        Curve::from_creator_name(name).map(Self).ok_or_else(|| JsError::new(&format!("no easing is named `{name}`")))
+    }
+
+    /// Its progress at a share of the time.
+    pub fn at(&self, share: f64) -> f64 {
+        self.0.at(share)
+    }
+}
+
 /// A curve's progress at evenly spaced times from 0 to 1, both included. Throws unless `count` is from 2 to 65,536.
 #[wasm_bindgen(js_name = sampleCurve)]
 pub fn sample_curve(

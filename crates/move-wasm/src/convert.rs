@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use move_core::{COORDINATE_MAX, Heading, Point};
+use move_core::{COORDINATE_MAX, Heading, Instant, Point, UnitId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -63,6 +63,16 @@ pub(crate) fn span(name: &str, millis: f64) -> Result<Duration, JsError> {
 
 pub(crate) fn millis(span: Duration) -> f64 {
     span.as_micros() as f64 / 1000.0
+}
+
+pub(crate) fn instant_millis(instant: Instant) -> f64 {
+    instant.as_micros() as f64 / 1000.0
+}
+
+/// From the `unit` of a pose or an event.
+pub(crate) fn unit(name: &str) -> Option<UnitId> {
+    let (slot, generation) = name.split_once('v')?;
+    Some(UnitId { slot: slot.parse().ok()?, generation: generation.parse().ok()? })
 }
 
 fn coordinate(name: &str, value: f64) -> Result<i32, JsError> {

@@ -2,7 +2,7 @@
 
 use move_client::{ClientEvent, SessionEvent, Settings};
 use move_core::{Attitude, Cause, FlightKind, Gait, GaitParts, Hold, Point, Role, SpeedType, State};
-use move_net::Join;
+use move_net::{Join, SessionKey};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsError;
 
@@ -12,7 +12,9 @@ use crate::convert::{heading, millis, span};
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Options {
     token: String,
-    scene: u32,
+    pub(crate) scene: u32,
+    session_key: Option<String>,
+    pub(crate) await_maps: bool,
     accelerate: Option<bool>,
     brake: Option<bool>,
     progress_every_ms: Option<f64>,
@@ -54,14 +56,22 @@ impl Options {
     }
 
     pub(crate) fn into_join(self) -> Result<Join, JsError> {
-        let (length, limit) = (self.token.len(), move_net::TOKEN_BYTES_MAX);
-        if length > limit {
-            return Err(JsError::new(&format!("`token` has {length} bytes, and at most {limit} are allowed")));
-        }
         let mut join = Join::default();
-        (join.token, join.scene) = (self.token, self.scene);
+        (join.token, join.scene) = (checked_token(self.token)?, self.scene);
+        if let Some(digits) = self.session_key {
+            let key = hex::FromHex::from_hex(digits).map_err(|_| JsError::new("`sessionKey` is not 32 hex digits"))?;
+            join.session = Some(SessionKey(key));
+        }
         Ok(join)
     }
+}
+
+pub(crate) fn checked_token(token: String) -> Result<String, JsError> {
+    let (length, limit) = (token.len(), move_net::TOKEN_BYTES_MAX);
+    if length > limit {
+        return Err(JsError::new(&format!("`token` has {length} bytes, and at most {limit} are allowed")));
+    }
+    Ok(token)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -135,6 +145,7 @@ pub(crate) struct Pose {
     wandering: bool,
     pass_through: Option<i32>,
     faces: Option<String>,
+    carrier_slot: Option<u32>,
 }
 
 impl From<move_client::Pose> for Pose {
@@ -153,6 +164,7 @@ impl From<move_client::Pose> for Pose {
             wandering: pose.look.wandering,
             pass_through: pose.look.pass_through,
             faces: pose.look.faces.map(|unit| unit.to_string()),
+            carrier_slot: pose.look.carrier,
         }
     }
 }
@@ -161,6 +173,8 @@ impl From<move_client::Pose> for Pose {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Status {
     gaits: Vec<GaitSpeed>,
+    gait: Option<GaitData>,
+    ramp_required: bool,
     hold: Option<HoldData>,
     jump: Option<JumpLimits>,
     water_only: bool,
@@ -193,6 +207,8 @@ impl From<&move_core::Status> for Status {
     fn from(status: &move_core::Status) -> Self {
         Self {
             gaits: status.gaits.iter().map(|pace| GaitSpeed { gait: pace.gait.into(), speed: pace.speed }).collect(),
+            gait: status.gait.map(Into::into),
+            ramp_required: status.ramp_required,
             hold: status.hold.map(Into::into),
             jump: status.jump.map(|jump| JumpLimits {
                 distance: jump.distance,

@@ -4,12 +4,14 @@ mod actions;
 mod client;
 mod convert;
 mod data;
+mod gate;
 mod grid;
 mod mesh;
+mod table;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
-pub use actions::{Animation, sample_curve};
+pub use actions::{Animation, Easing, sample_curve};
 pub use client::Client;
 pub use grid::Grid;
 pub use mesh::Mesh;

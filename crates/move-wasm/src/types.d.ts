@@ -28,6 +28,10 @@ export interface Options {
   token?: string;
   /** Where a new player starts. Default 0. */
   scene?: number;
+  /** The `sessionKey` of an earlier client, whose player this one takes up: after a reload, say. */
+  sessionKey?: string;
+  /** In another scene, wait for `setGrid`, `setMesh` or `keepMap`. Default false: every scene has the same map. */
+  awaitMaps?: boolean;
   /** Ramp to each new speed. Default true. */
   accelerate?: boolean;
   /** Slow to a stop at the end of a route. Default false. */
@@ -80,12 +84,18 @@ export interface Pose {
   passThrough: number | null;
   /** The unit that the host keeps it facing. `facing` already allows for that. */
   faces: string | null;
+  /** The slot of the unit that it rides on, which is the number before the `v` in that one's `unit`. */
+  carrierSlot?: number | null;
 }
 
 /** What a unit may do. */
 export interface Status {
   /** The gaits that are granted. One with no speed keeps the speed that the unit has. */
   gaits: { gait: Gait; speed: number | null }[];
+  /** The gait that the server has put it in, if it has. */
+  gait?: Gait | null;
+  /** It must ramp to each new speed, whatever `accelerate` says. */
+  rampRequired?: boolean;
   hold: Hold | null;
   jump: { distance: number; height: number; durationMs: number } | null;
   /** Once it is in water, it may not leave it. */
@@ -135,9 +145,9 @@ export interface ActionNode {
 
 /** An easing curve. An elastic one takes its period, and `in`, `out` and `in_out` take a power. */
 export type Curve =
-  | "linear"
-  | `${"sine" | "quad" | "cubic" | "quart" | "quint" | "expo" | "circ" | "back" | "bounce"}_${"in" | "out" | "in_out"}`
-  | { elastic_in: number } | { elastic_out: number } | { elastic_in_out: number }
+  | "linear" | "smooth" | "fade" | "constant"
+  | `${"sine" | "quad" | "cubic" | "quart" | "quint" | "expo" | "circ" | "back" | "bounce"}_${"in" | "out" | "in_out" | "out_in"}`
+  | { elastic_in: number } | { elastic_out: number } | { elastic_in_out: number } | { elastic_out_in: number }
   | { in: number } | { out: number } | { in_out: number }
   | { bezier: [number, number, number, number] } | { css_bezier: [number, number, number, number] };
 
@@ -184,4 +194,5 @@ export type Action =
   | { speed: { factor: number; action: Action } }
   | { ease: { curve: Curve; action: Action } }
   | { reverse: Action }
+  | { take_over: Action }
   | { yoyo: Action };

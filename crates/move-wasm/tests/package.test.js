@@ -1,20 +1,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { Animation, Client, Grid, initSync, Mesh, sampleCurve } from "move-wasm";
-import { required, startServer } from "./harness.js";
+import { file, required, startServer, temporaryFolder } from "./harness.js";
 
-const file = (path) => fileURLToPath(new URL(path, import.meta.url));
 const field = () => Grid.fromCells(2, 2, Uint8Array.of(0, 1, 2, 0));
 initSync({ module: readFileSync(file("../dist/move_wasm_bg.wasm")) });
 
 test("a new project installs the archive, type-checks the README, and walks on the real server", async (t) => {
-  const cwd = mkdtempSync(join(tmpdir(), "move-wasm-"));
-  t.after(() => rmSync(cwd, { recursive: true }));
+  const cwd = temporaryFolder(t);
   const run = (program, ...args) =>
     execFileSync(program, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
   writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
@@ -31,6 +27,21 @@ test("a new project installs the archive, type-checks the README, and walks on t
     file("../node_modules/typescript/bin/tsc"),
     ...flags,
     ...examples.map((_, index) => `${index}.ts`),
+  );
+
+  // As Creator resolves modules, with the scripts where its users put them.
+  cpSync(join(cwd, "node_modules/move-wasm/cocos"), join(cwd, "assets"), { recursive: true });
+  const guide = [...readFileSync(file("../../../docs/cocos.md"), "utf8").matchAll(/```ts\n(.*?)```/gs)];
+  guide.forEach(([, code], index) => writeFileSync(join(cwd, `assets/${index}.ts`), code));
+  const creator = "--noEmit --strict --target es2017 --moduleResolution node --experimentalDecorators --skipLibCheck";
+  const types = ["--types", file("../node_modules/@cocos/creator-types/engine")];
+  run(
+    process.execPath,
+    file("../node_modules/typescript/bin/tsc"),
+    ...creator.split(" "),
+    ...types,
+    "assets/sample/Sample.ts",
+    ...guide.map((_, index) => `assets/${index}.ts`),
   );
 
   const { port } = await startServer(t, "serve", "--listen", "127.0.0.1:0", "--npcs", "50");
@@ -65,6 +76,11 @@ test("bad input throws an error that names it, and the client stays usable", () 
     [() => new Client(field(), { blendMS: 1 }), /`options`: unknown field `blendMS`/],
     [() => new Client(field(), { blendOwnMs: -1 }), /`blendOwnMs` is -1/],
     [() => new Client(field(), { token: "x".repeat(2049) }), /`token` has 2049 bytes/],
+    [() => new Client(field(), { sessionKey: "abc" }), /`sessionKey` is not 32 hex digits/],
+    [() => client.setToken("é".repeat(1025)), /`token` has 2050 bytes/],
+    [() => client.setOpen(1, true), /no area 1/],
+    [() => client.jumpOnto({ x: 0 }, 500, 100), /`goal`: missing field `y`/],
+    [() => client.predictedPosition(-1), /`atMs` is -1/],
     [() => client.advanceTo(NaN), /`nowMs` is NaN/],
     [() => client.travel(0, 2e9), /`z` is 2000000000/],
     [() => client.travel(50, 50), /controls no hero/],

@@ -9,6 +9,7 @@ mod others;
 mod returning;
 #[cfg(feature = "session")]
 mod session;
+mod sketches;
 mod walls;
 mod water;
 mod world;

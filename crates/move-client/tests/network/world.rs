@@ -1,4 +1,5 @@
 use std::collections::VecDeque;
+use std::f64::consts::{PI, TAU};
 use std::time::Duration;
 
 use move_client::{Client, ClientEvent, Settings};
@@ -25,6 +26,21 @@ pub(crate) fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
 /// 300 by 40 cells.
 pub(crate) fn grid(surface: impl Fn(u32, u32) -> Surface) -> Grid {
     Grid::from_fn(300, 40, |cell| surface(cell.column, cell.row)).unwrap()
+}
+
+/// The poses in floats are where the exact ones are.
+fn assert_near_poses(client: &mut Client<Grid>) {
+    let mut sketches = Vec::new();
+    client.sketch_poses(&mut sketches);
+    assert_eq!(sketches.len(), client.poses().count());
+    for sketch in sketches {
+        let exact = client.pose(sketch.unit).unwrap();
+        let apart = (0..3).map(|axis| (sketch.position[axis] - exact.position.to_f64()[axis]).powi(2)).sum::<f64>();
+        let turned = ((sketch.facing - exact.facing.to_radians() + PI).rem_euclid(TAU) - PI).abs();
+        let is_near = apart < 0.01 && turned < 0.01 && (sketch.speed - exact.speed.to_num::<f64>()).abs() < 1.0;
+        assert!(is_near, "{sketch:?}\n{exact:?}");
+        assert_eq!((sketch.tag, sketch.flight, sketch.look), (exact.tag, exact.flight, exact.look));
+    }
 }
 
 pub(crate) struct Peer {
@@ -121,6 +137,7 @@ impl World {
                     peer.client.handle_update(&update);
                 }
                 peer.events.extend(std::iter::from_fn(|| peer.client.poll_event()));
+                assert_near_poses(&mut peer.client);
             }
         }
         self

@@ -7,6 +7,7 @@ mod path;
 mod profile;
 mod ramp;
 mod shape;
+mod sketch;
 mod stride;
 mod trajectory;
 
@@ -14,10 +15,9 @@ pub(crate) use arc::{Arc, FLIGHT_MICROS_MAX};
 pub use line::Line;
 pub(crate) use node::Node;
 pub(crate) use path::Path;
-#[cfg(feature = "save")]
-pub(crate) use profile::Brake;
-pub(crate) use profile::{Drive, Profile};
+pub(crate) use profile::{Brake, Drive, Profile};
 pub(crate) use ramp::Ramp;
+pub use sketch::Sketch;
 pub(crate) use stride::Stride;
 pub use trajectory::Trajectory;
 

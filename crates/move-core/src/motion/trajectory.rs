@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::mem;
 use core::time::Duration;
 
-use super::{Arc, Drive, FLIGHT_MICROS_MAX, Motion, Path, Profile, Stride, Timing};
+use super::{Arc, Drive, FLIGHT_MICROS_MAX, Motion, Path, Profile, Sketch, Stride, Timing};
 use crate::math::{div_round, saturate, shift_round, wide};
 use crate::time::micros;
 use crate::{Course, Fixed, Flight, Heading, Instant, Movement, Point, RATE_MAX, SPEED_MAX, Walk};
@@ -52,6 +52,12 @@ impl Trajectory {
     #[doc(hidden)]
     pub fn prefetch_legs(&self) {
         crate::prefetch(self.0.path.nodes(), 4 * size_of::<super::Node>());
+    }
+
+    /// The same in floats, for drawing.
+    #[doc(hidden)]
+    pub fn sketch(&self) -> Sketch {
+        Sketch::of(&self.0)
     }
 
     /// When it gets to its last point. [`Instant::MAX`] if it never does.

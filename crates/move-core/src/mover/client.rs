@@ -79,6 +79,7 @@ impl Mover {
         let not_controlled = MoveError::NotControlled { role: request.role };
         let judge = self.judge.as_ref().ok_or(not_controlled)?;
         if request.is_echo {
+            judge.prefetch_echo();
             self.hear_echo(cx, request.seen);
             return Ok(Verdict::Ignored);
         }
