@@ -1,5 +1,5 @@
 //! One 60 Hz frame of 50,000 actions: `tween` (against bevy_tweening, with the `bevy` feature), `tween-floor` (against
-//! a bare loop) and `tween-nested` (ours only).
+//! a bare loop) and `tween-nested` (against our own simple moves).
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -225,6 +225,8 @@ fn tween_nested(criterion: &mut Criterion) {
             });
         });
     }
+    let mut simple = Ours::new();
+    group.bench_function("rival", |bencher| bencher.iter(|| simple.frame()));
     group.finish();
 }
 

@@ -7,6 +7,7 @@ mod cycles;
 mod determinism;
 mod fuzz;
 mod harness;
+mod history;
 mod imports;
 mod java;
 mod npm;

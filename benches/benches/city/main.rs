@@ -1,5 +1,5 @@
-//! A city, from request bytes to update bytes: `city-cpu`, `city-bytes`, `city-p50`, `city-p99`, `replicon`, `growth`,
-//! `crowd`, `java-city` and `java-garbage`.
+//! A city, from request bytes to update bytes: `city-cpu`, `city-bytes`, `city-p50`, `city-p99`, `city-threads`,
+//! `city-adaptive`, `replicon`, `growth`, `crowd`, `crowd-bytes`, `java-city` and `java-garbage`.
 //!
 //! A run has a state that cannot be repeated tick by tick, so these rows time their own ticks instead of using criterion.
 
@@ -7,6 +7,7 @@ mod java;
 #[cfg(feature = "bevy")]
 mod replicon;
 mod snapshots;
+mod threads;
 mod town;
 
 use std::hint::black_box;
@@ -17,13 +18,7 @@ use move_nav::Grid;
 use move_net::UpdateEncoder;
 use move_scene::Scene;
 use snapshots::Snapshots;
-use town::{TICK, Town, WARM_UP_TICKS};
-
-/// What a side sends after a tick.
-trait Sender {
-    /// Returns the bytes sent.
-    fn send(&mut self, scene: &mut Scene<Grid>) -> usize;
-}
+use town::{Sender, TICK, Town, WARM_UP_TICKS};
 
 #[derive(Default)]
 struct Updates {
@@ -125,6 +120,25 @@ fn main() {
         let turns = (0..5).map(|_| cities.each_ref().map(|city| Run::of(city, &mut Updates::default()).mean_nanos()));
         let [ours, rival] = turns.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap();
         println!(r#"{{"name":"city-adaptive","ours":{ours},"rival":{rival}}}"#);
+    }
+    if is_wanted(&["city-threads"]) {
+        let city = Town::record(512, 5000, 20_000);
+        let turns =
+            (0..3).map(|_| (threads::on_two(|sender| Run::of(&city, sender)), Run::of(&city, &mut Updates::default())));
+        let (ours, rival) = turns.reduce(|a, b| (a.0.better(b.0), a.1.better(b.1))).unwrap();
+        assert_eq!(ours.bytes_per_observer_second, rival.bytes_per_observer_second);
+        println!(r#"{{"name":"city-threads","ours":{},"rival":{}}}"#, ours.mean_nanos(), rival.mean_nanos());
+    }
+    if is_wanted(&["crowd-bytes"]) {
+        const PLAYERS: usize = 1000;
+        let mut crowd = Town::record(8, PLAYERS, 0);
+        let [rival, ours] = [None, Some(100)].map(|cap| {
+            let mut sight = crowd.scene.sight();
+            sight.cap = cap;
+            crowd.scene.set_sight(sight).unwrap();
+            Run::of(&crowd, &mut Updates::default()).bytes_per_observer_second * PLAYERS as f64
+        });
+        println!(r#"{{"name":"crowd-bytes","ours":{ours:.0},"rival":{rival:.0},"unit":"B/s"}}"#);
     }
     if is_wanted(&["crowd"]) {
         println!(r#"{{"name":"crowd","ours":{}}}"#, Run::best(&Town::record(8, 500, 0), Updates::default).mean_nanos());

@@ -9,8 +9,7 @@ use move_core::Point;
 use move_nav::Grid;
 use move_scene::Scene;
 
-use crate::Sender;
-use crate::town::Town;
+use crate::town::{Sender, Town};
 
 const CELL_BITS: u32 = 10;
 

@@ -12,6 +12,12 @@ pub const TICK: Duration = Duration::from_millis(50);
 pub const WARM_UP_TICKS: usize = 100;
 const TICKS: usize = WARM_UP_TICKS + 300;
 
+/// What a side sends after a tick.
+pub trait Sender {
+    /// Returns the bytes sent.
+    fn send(&mut self, scene: &mut Scene<Grid>) -> usize;
+}
+
 pub struct Town {
     /// Before the first tick.
     pub scene: Scene<Grid>,
