@@ -8,10 +8,10 @@ use anyhow::{Context, ensure};
 use crate::shell;
 
 const PINNED_STATES: &str = include_str!("../../crates/move-determinism/pinned.txt");
-const PINNED_SAVE: &str = include_str!("../../crates/move-determinism/pinned-save.txt");
+const PINNED_OUTPUTS: &str = include_str!("../../crates/move-determinism/pinned-outputs.txt");
 const WASM: &str = "wasm32-unknown-unknown";
 const RUN_WASM: &str = "WebAssembly.instantiate(require('fs').readFileSync(process.argv[1])).then(({ instance }) => \
-    console.log(['scenario_hash', 'save_hash'].map(name => \
+    console.log(['scenario_hash', 'outputs_hash'].map(name => \
     BigInt.asUintN(64, instance.exports[name]()).toString(16).padStart(16, '0')).join(' ')))";
 
 #[derive(clap::Args)]
@@ -76,8 +76,8 @@ fn is_installed(program: &str) -> bool {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let host = shell::read(Command::new("rustc").args(["--print", "host-tuple"]))?;
-    let pinned = format!("{} {}", PINNED_STATES.trim(), PINNED_SAVE.trim());
-    let mut rows = vec![format!("{:8} {:16} save", "", "states"), format!("{:8} {pinned}", "pinned")];
+    let pinned = format!("{} {}", PINNED_STATES.trim(), PINNED_OUTPUTS.trim());
+    let mut rows = vec![format!("{:8} {:16} outputs", "", "states"), format!("{:8} {pinned}", "pinned")];
     let mut differing = 0;
     let mut missing = 0;
     for architecture in ["x86_64", "aarch64", "wasm32"] {
@@ -97,7 +97,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     ensure!(
         differing == 0,
         "{differing} of 3 platforms differ from the pinned hashes. If all agree and the change is meant, put the first \
-         in crates/move-determinism/pinned.txt and the second in pinned-save.txt"
+         in crates/move-determinism/pinned.txt and the second in pinned-outputs.txt"
     );
     ensure!(missing == 0 || args.allow_missing, "{missing} of 3 platforms were not checked");
     Ok(())

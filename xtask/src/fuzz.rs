@@ -30,6 +30,7 @@ const TARGETS: &[Target] = &[
         about: "units and a lying client on a mesh, with a link and a door",
         input_bytes_max: 1024,
     },
+    Target { name: "views", about: "the rules for who sees whom, against a model", input_bytes_max: 1024 },
     Target { name: "client", about: "hostile updates into a client, among the player's input", input_bytes_max: 1024 },
     Target { name: "actions", about: "action trees with any numbers, under any commands", input_bytes_max: 512 },
     Target {

@@ -93,6 +93,10 @@ impl Server {
         let address = first_line.and_then(|line| line.rsplit(' ').next()?.parse().ok());
         Ok(Self { address: address.context("the server did not start")?, process })
     }
+
+    pub(crate) fn id(&self) -> u32 {
+        self.process.id()
+    }
 }
 
 impl Drop for Server {

@@ -18,3 +18,6 @@ struct Speed;
 
 #[doc = include_str!("../../../docs/tutorial.md")]
 struct Tutorial;
+
+#[doc = include_str!("../../../docs/visibility.md")]
+struct Visibility;

@@ -33,11 +33,12 @@ pub extern "C" fn scenario_hash() -> u64 {
     play(TICKS).states.value()
 }
 
-/// The hash of the bytes of the save in the middle. It is apart, as a save's layout may grow while results stay.
+/// The hash of the bytes of the save in the middle, and of every drawn pose. It is apart, as a save's layout may grow,
+/// and a unit may come into view a tick sooner, while results stay.
 #[allow(unsafe_code, reason = "an export needs a plain name")]
 #[unsafe(no_mangle)]
-pub extern "C" fn save_hash() -> u64 {
-    play(TICKS).save.value()
+pub extern "C" fn outputs_hash() -> u64 {
+    play(TICKS).outputs.value()
 }
 
 /// Scatters a number, the same way everywhere.
@@ -118,7 +119,7 @@ impl Player {
 
 struct Outcome {
     states: Digest,
-    save: Digest,
+    outputs: Digest,
     #[cfg_attr(not(test), expect(dead_code, reason = "the tests check what the scenario reaches"))]
     events: Vec<Event>,
 }
@@ -126,7 +127,7 @@ struct Outcome {
 fn play(ticks: u32) -> Outcome {
     let mut scene = Scene::new(grid(), Rules::default());
     let mut digest = Digest::default();
-    let mut save_digest = Digest::default();
+    let mut outputs = Digest::default();
     let mut events = Vec::new();
     for number in 0..UNITS {
         let attributes = Attributes::from_speed(450 + 31 * number as i32).with_ramps(700 * (number % 3), 1100);
@@ -149,20 +150,20 @@ fn play(ticks: u32) -> Outcome {
         events.extend(scene.drain_events());
         if tick == TICKS / 2 {
             let save = scene.save().expect("a grid can be written");
-            save.iter().for_each(|&byte| save_digest.add(byte.into()));
+            save.iter().for_each(|&byte| outputs.add(byte.into()));
             scene = Scene::restore(&save).expect("it was just saved");
         }
         players.iter_mut().for_each(|player| player.client.advance_to(scene.now()));
         scene.publish().for_each(|(id, view)| players[id.slot as usize].client.handle_update(&view.to_update()));
         for pose in players.iter().flat_map(|player| player.client.poses()) {
-            [pose.position.x, pose.position.y, pose.position.z].iter().for_each(|at| digest.add(at.to_bits()));
-            digest.add(pose.facing.0.into());
+            [pose.position.x, pose.position.y, pose.position.z].iter().for_each(|at| outputs.add(at.to_bits()));
+            outputs.add(pose.facing.0.into());
         }
     }
     events.iter().for_each(|event| digest.add_event(event));
     add_actions(&mut digest);
     mesh::add_mesh(&mut digest, scatter);
-    Outcome { states: digest, save: save_digest, events }
+    Outcome { states: digest, outputs, events }
 }
 
 struct Sprite([Fixed; 2]);
@@ -200,8 +201,8 @@ mod tests {
     }
 
     #[test]
-    fn the_save_is_the_pinned_one() {
-        assert_eq!(format!("{:016x}", save_hash()), include_str!("../pinned-save.txt").trim());
+    fn the_outputs_are_the_pinned_ones() {
+        assert_eq!(format!("{:016x}", outputs_hash()), include_str!("../pinned-outputs.txt").trim());
     }
 
     #[test]

@@ -23,9 +23,12 @@ mod space;
 mod spot;
 #[cfg(feature = "save")]
 mod stored;
+mod ties;
 mod unit;
 mod unit_ref;
 mod units;
+mod visibilities;
+mod visibility;
 mod wheel;
 
 pub use client_id::ClientId;
@@ -34,7 +37,7 @@ pub use command::Command;
 pub use digest::Digest;
 pub use error::SceneError;
 pub use hits::Hit;
-pub use interest::Sight;
+pub use interest::{SHARES_MAX, Share, Sight, ViewChange};
 pub use move_core;
 #[cfg(feature = "save")]
 pub use recorder::Keep;
@@ -48,3 +51,4 @@ pub use space::{CORNERS_MAX, RANGE_MAX};
 pub use unit::Unit;
 pub use unit_ref::UnitRef;
 pub use units::UNITS_MAX;
+pub use visibility::{EVERY_PHASE, Eye, GIANTS_MAX, TIES_PER_CLIENT_MAX, Tie, Viewer, Visibility};

@@ -1,6 +1,8 @@
 //! One client's view, and its share of the news of one publication.
 
 use std::mem;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use move_core::{Instant, Notice, RefusalCode, Role, UnitId};
 
@@ -8,29 +10,60 @@ use crate::spot::Spot;
 
 pub(crate) const ROLES: usize = Role::ALL.len();
 
-/// A client's part of a list that all clients share.
+/// What a client is told of a unit. One with a new tag both leaves and enters, so it lies between the two.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Gone,
+    Left,
+    Retagged,
+    Entered,
+    Changed,
+}
+
+pub(crate) const KINDS: usize = Kind::Changed as usize + 1;
+
+/// A client's part of a desk's list of slots.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Part {
+pub(crate) struct Hand {
+    pub(crate) desk: u8,
     pub(crate) start: usize,
-    pub(crate) end: usize,
+    /// For each kind, counted from `start`.
+    pub(crate) ends: [u32; KINDS],
+}
+
+impl Hand {
+    #[inline]
+    pub(crate) fn range(&self, first: Kind, last: Kind) -> Range<usize> {
+        let from = (first as usize).checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.start + from as usize..self.start + self.ends[last as usize] as usize
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Seat {
+    pub(crate) band: u32,
+    pub(crate) number: u8,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Observer {
-    pub(crate) next_sweep: Instant,
-    pub(crate) swept_from: Spot,
-    pub(crate) visible: Vec<u32>,
-    /// Units in view that were removed since the last publication.
-    pub(crate) gone: Vec<u32>,
+    pub(crate) seat: Option<Seat>,
+    /// Where its eye was when its seat was last checked.
+    pub(crate) seated_at: Spot,
+    /// Its view cannot wait for its band's turn.
+    pub(crate) is_stale: bool,
+    /// Copied out of its band when the host asks.
+    pub(crate) visible: OnceLock<Vec<u32>>,
     pub(crate) notices: Vec<(Role, Notice)>,
-    pub(crate) left: Part,
-    pub(crate) entered: Part,
-    pub(crate) changed: Part,
+    pub(crate) hand: Hand,
     /// No publication before the last had anything for it.
     pub(crate) is_new: bool,
-    /// One of its units is under the adaptive rule. The next three matter only then.
-    pub(crate) echoes: bool,
+    /// Only while one of its units is under the adaptive rule. The next five matter only then.
+    pub(crate) heartbeat_ms: Option<u32>,
+    /// It has its sight at least until then, so its units need not be asked. An echo only puts that off.
+    pub(crate) sees_until: Instant,
     pub(crate) is_blind: bool,
+    pub(crate) has_recovered: bool,
     pub(crate) has_heartbeat: bool,
     pub(crate) told_at: Instant,
     /// Roles whose unit changed, and roles that were asked for in vain. The client gets only the outcome.
@@ -41,17 +74,17 @@ pub(crate) struct Observer {
 impl Default for Observer {
     fn default() -> Self {
         Self {
-            next_sweep: Instant::MIN,
-            swept_from: Spot::default(),
-            visible: Vec::new(),
-            gone: Vec::new(),
+            seat: None,
+            seated_at: Spot::default(),
+            is_stale: true,
+            visible: OnceLock::new(),
             notices: Vec::new(),
-            left: Part::default(),
-            entered: Part::default(),
-            changed: Part::default(),
+            hand: Hand::default(),
             is_new: true,
-            echoes: false,
+            heartbeat_ms: None,
+            sees_until: Instant::MIN,
             is_blind: false,
+            has_recovered: false,
             has_heartbeat: false,
             told_at: Instant::MIN,
             changed_roles: [false; ROLES],
@@ -63,26 +96,27 @@ impl Default for Observer {
 impl Observer {
     pub(crate) fn role_changed(&mut self, role: Role) {
         self.changed_roles[role as usize] = true;
-        self.next_sweep = Instant::MIN;
+        self.is_stale = true;
+        self.rules_changed();
+    }
+
+    pub(crate) fn rules_changed(&mut self) {
+        self.sees_until = Instant::MIN;
     }
 
     pub(crate) fn role_refused(&mut self, role: Role) {
         self.refused_roles[role as usize] = true;
     }
 
-    /// A unit in view was removed.
-    pub(crate) fn lose(&mut self, slot: u32) {
-        if let Some(place) = self.visible.iter().position(|&seen| seen == slot) {
-            self.gone.push(self.visible.swap_remove(place));
+    /// `last` is the instant of the publication before.
+    pub(crate) fn begin(&mut self, units: &[Option<UnitId>; ROLES], last: Instant) {
+        if self.has_news() {
+            (self.is_new, self.told_at) = (false, last);
         }
-    }
-
-    pub(crate) fn begin(&mut self, units: &[Option<UnitId>; ROLES]) {
-        self.is_new = self.is_new && !self.has_news();
         self.has_heartbeat = false;
         self.notices.clear();
-        self.left = Part::default();
-        self.entered = Part::default();
+        self.hand = Hand::default();
+        self.visible.take();
         if self.changed_roles != [false; ROLES] || self.refused_roles != [false; ROLES] {
             for (place, &role) in Role::ALL.iter().enumerate() {
                 if mem::take(&mut self.refused_roles[place]) {
@@ -96,8 +130,6 @@ impl Observer {
     }
 
     pub(crate) fn has_news(&self) -> bool {
-        [self.changed, self.entered, self.left].iter().any(|part| part.start < part.end)
-            || !self.notices.is_empty()
-            || self.has_heartbeat
+        self.hand.ends[KINDS - 1] > 0 || !self.notices.is_empty() || self.has_heartbeat
     }
 }

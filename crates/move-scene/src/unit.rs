@@ -2,6 +2,8 @@
 
 use move_core::{Attributes, Grants, Heading, Point, Terms};
 
+use crate::visibility::Visibility;
+
 /// What to [spawn](crate::Scene::spawn).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -25,6 +27,9 @@ pub struct Unit {
     /// A bit for each of the host's 32 groups that it is in. Zones, watches and hit checks can be for some groups only.
     #[cfg_attr(feature = "serde", serde(default))]
     pub groups: u32,
+    /// Who may see it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub visibility: Visibility,
 }
 
 impl Unit {
@@ -39,6 +44,7 @@ impl Unit {
             tag: 0,
             radius: 0,
             groups: 0,
+            visibility: Visibility::default(),
         }
     }
 
@@ -77,6 +83,12 @@ impl Unit {
     #[must_use]
     pub fn with_groups(self, groups: u32) -> Self {
         Self { groups, ..self }
+    }
+
+    /// Sets its visibility.
+    #[must_use]
+    pub fn with_visibility(self, visibility: Visibility) -> Self {
+        Self { visibility, ..self }
     }
 
     /// Sets its tag.

@@ -9,6 +9,7 @@ use move_core::{
 
 use crate::client_id::ClientId;
 use crate::units::{Units, set_down};
+use crate::visibility::Visibility;
 
 /// A unit of a scene, as of the scene's clock. A passenger is where its carrier is.
 #[derive(Debug, Clone, Copy)]
@@ -130,6 +131,11 @@ impl<'a> UnitRef<'a> {
     /// Its [groups](crate::Unit::groups).
     pub fn groups(&self) -> u32 {
         self.units.groups(self.slot())
+    }
+
+    /// Who may see it.
+    pub fn visibility(&self) -> Visibility {
+        *self.units.visibilities.of(self.slot())
     }
 
     /// The client that controls it, and as what.

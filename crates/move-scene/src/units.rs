@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use move_core::{Context, Hold, Instant, Line, Look, Mover, Point, Role, UnitId, prefetch};
+use move_core::{Context, Hold, Instant, Line, Look, Mover, Point, Request, Role, UnitId, prefetch};
 
 use crate::bits::{Batch, Bits};
 use crate::client_id::ClientId;
 use crate::error::SceneError;
 use crate::followers::{Followers, Standing};
 use crate::journal::Journal;
+use crate::visibilities::Visibilities;
+use crate::visibility::Visibility;
 use crate::wheel::Wheel;
 
 /// The most units in one scene.
@@ -51,6 +53,7 @@ pub(crate) struct Units {
     pub(crate) for_hits: Journal,
     /// By slot, as far as the last unit that has had any.
     groups: Vec<u32>,
+    pub(crate) visibilities: Visibilities,
     wheel: Wheel,
 }
 
@@ -83,6 +86,7 @@ impl Units {
             for_sensors: Journal::default(),
             for_hits: Journal::default(),
             groups: Vec::new(),
+            visibilities: Visibilities::default(),
             wheel: Wheel::new(now),
         }
     }
@@ -142,6 +146,7 @@ impl Units {
         }
         self.lines[slot] = Line::default();
         self.set_groups(slot, 0);
+        self.visibilities.set(slot, Visibility::PLAIN);
         self.for_hits.note(slot);
         self.count -= 1;
         [&mut self.off_line, &mut self.changed, &mut self.restless].into_iter().for_each(|bits| bits.set(slot, false));
@@ -170,6 +175,26 @@ impl Units {
         self.note_standing(unit.slot as usize, before, after, now);
         self.mark_changed(unit.slot as usize);
         Ok(result)
+    }
+
+    /// An echo moves nothing, so nobody need look at the unit again. There are more of them than of other requests.
+    pub(crate) fn hear_echo(
+        &mut self,
+        cx: &mut Context<'_>,
+        now: Instant,
+        unit: UnitId,
+        seen: Instant,
+    ) -> Result<(), SceneError> {
+        let hear = |mover: &mut Mover, cx: &mut Context<'_>| mover.handle_request(cx, &Request::echo(seen)).map(drop);
+        let mover = self.movers.get_mut(unit.slot as usize).and_then(Option::as_mut);
+        mover.iter().for_each(|mover| prefetch(&**mover, usize::MAX));
+        match mover.filter(|mover| mover.id() == unit && wake_of(mover) > now) {
+            Some(mover) => {
+                mover.advance_to(cx, now);
+                Ok(hear(mover, cx)?)
+            }
+            None => Ok(self.change(cx, now, unit, hear)??),
+        }
     }
 
     #[inline]

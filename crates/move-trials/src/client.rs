@@ -66,6 +66,11 @@ fn bare_client(dice: &mut Dice) {
         }
         assert!(in_view.iter().all(|&unit| client.observed_pose(unit).is_some()), "the events tell the view");
         assert!(client.poses().count() >= in_view.len());
+        let mut sketches = Vec::new();
+        client.sketch_poses(&mut sketches);
+        assert!(sketches.len() >= in_view.len());
+        let mut numbers = sketches.iter().flat_map(|pose| pose.position.into_iter().chain([pose.facing, pose.speed]));
+        assert!(numbers.all(f64::is_finite), "{sketches:?}");
     }
 }
 

@@ -26,6 +26,7 @@ mod race;
 mod saves;
 mod scene;
 pub mod tally;
+mod views;
 mod wire;
 mod yard;
 
@@ -43,6 +44,7 @@ pub use past::past_never_changes;
 pub use race::race;
 pub use saves::saves;
 pub use scene::{Model, scene};
+pub use views::views;
 pub use wire::wire;
 
 thread_local!(static IS_TRACING: Cell<bool> = Cell::new(std::env::var_os("SUREFOOT_TRACE").is_some()));
@@ -63,5 +65,6 @@ pub const TRIALS: &[(&str, Trial)] = &[
     ("client", client),
     ("saves", saves),
     ("scene", scene),
+    ("views", views),
     ("wire", wire),
 ];

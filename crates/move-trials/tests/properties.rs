@@ -93,6 +93,13 @@ fn no_unit_leaves_a_mesh_or_goes_through_its_floors() {
 }
 
 #[test]
+fn who_sees_whom_is_what_looking_at_every_pair_gives() {
+    check(300, 24, |steps| move_trials::views(steps.as_flattened()));
+    let reached = |wanted| tally::counts().iter().any(|&(name, count)| name == wanted && count > 0);
+    assert!(["blind", "capped", "rider"].into_iter().all(reached));
+}
+
+#[test]
 fn a_client_survives_any_updates() {
     check(1000, 24, |steps| move_trials::client(steps.as_flattened()));
 }

@@ -49,6 +49,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             }
         }
     }
-    ensure!(failed == 0, "{failed} of the checks against release {} failed", release::COMMIT);
+    ensure!(failed == 0, "{failed} of the checks against release {} failed", crate::history::COMMIT);
     Ok(())
 }

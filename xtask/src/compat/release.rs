@@ -2,15 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
+use crate::history::{self, COMMIT};
 use crate::shell;
 use crate::workspace::{self, Member};
-
-/// The release that today's crates must stay compatible with.
-pub(super) const COMMIT: &str = "62df33a";
 
 /// A workspace that is made from the release.
 pub(super) struct Checkout {
@@ -74,19 +72,7 @@ impl Checkout {
     }
 
     fn extract(&self) -> anyhow::Result<()> {
-        let git = || {
-            let mut command = Command::new("git");
-            command.current_dir(shell::root());
-            command
-        };
-        let found = git().args(["cat-file", "-e", &format!("{COMMIT}^{{commit}}")]).stderr(Stdio::null()).status();
-        ensure!(
-            found.context("cannot start `git`; is it installed?")?.success(),
-            "the release, commit {COMMIT}, is not in this checkout's history. This needs a git clone; if yours is \
-             shallow, run `git fetch --unshallow`"
-        );
-        shell::run(git().args(["archive", "--output"]).arg(self.root.join("release.tar")).arg(COMMIT))?;
-        shell::run(Command::new("tar").current_dir(&self.root).args(["-xf", "release.tar"]))?;
+        history::unpack(&self.root)?;
         fs::rename(self.root.join("crates"), self.root.join(crates_folder()))?;
         let manifest = self.root.join("Cargo.toml");
         replace(&manifest, "\"crates/", &format!("\"{}/", crates_folder()))?;

@@ -23,7 +23,9 @@ enum Check {
     Licences,
     /// A new project takes one crate by git URL, and runs its README's examples.
     Git,
-    /// The same, from the output of `cargo package`.
+    /// The same for move-bevy, with the dependencies that its README lists.
+    Bevy,
+    /// A new project takes one crate from the output of `cargo package`, and runs its README's examples.
     Package,
     /// Each crate builds with no feature, each alone, and all. A no_std crate links no std with any of them.
     Features,
@@ -38,6 +40,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             Check::Boundaries => boundaries::check(),
             Check::Licences => licences(),
             Check::Git => trials::by_git(&sandbox),
+            Check::Bevy => trials::bevy(&sandbox),
             Check::Package => trials::by_package(&sandbox),
             Check::Features => trials::features(&sandbox),
             Check::Install => trials::install(&sandbox),
@@ -47,6 +50,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn licences() -> anyhow::Result<()> {
-    shell::run(shell::cargo("deny", "").args(["--workspace", "check", "licenses"]))
-        .map_err(|error| error.context("the licence check did not pass (`cargo install cargo-deny` installs it)"))
+    ["", "crates/move-bevy"].into_iter().try_for_each(|workspace| {
+        shell::run(shell::cargo("deny", workspace).args(["--workspace", "check", "licenses"]))
+            .map_err(|error| error.context("the licence check did not pass (`cargo install cargo-deny` installs it)"))
+    })
 }

@@ -27,6 +27,15 @@ pub(super) fn by_git(sandbox: &Sandbox) -> anyhow::Result<()> {
     })
 }
 
+pub(super) fn bevy(sandbox: &Sandbox) -> anyhow::Result<()> {
+    let (copy, url) = sandbox.repository()?;
+    let source = copy.join("crates/move-bevy");
+    let readme = fs::read_to_string(source.join("README.md"))?;
+    let listed = readme.split_once("[dependencies]\n").and_then(|(_, rest)| rest.split_once("```"));
+    let (tables, _) = listed.context("the README of move-bevy lists no dependencies")?;
+    run_readme(sandbox, &source, &tables.replace('…', &url), "move-bevy by git URL")
+}
+
 pub(super) fn by_package(sandbox: &Sandbox) -> anyhow::Result<()> {
     let patches = sandbox.packages()?;
     sandbox.libraries().try_for_each(|member @ Member { name, version, .. }| {

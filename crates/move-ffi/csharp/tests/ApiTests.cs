@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Text;
@@ -14,6 +15,8 @@ namespace Surefoot.Tests
             using TerrainMap map = TerrainMap.OpenGrid(100, 100);
             FailuresAreExceptionsThatNameTheCause(map);
             ASteadyFrameAllocatesNothing(map);
+            UnderTheAdaptiveRuleAStallOfTenSecondsIsForgiven(map);
+            AHiddenUnitIsSeenOnlyByThoseWithATie(map);
             LargeArgumentsAndAnswersArriveWhole();
             EveryMethodAndCaseOfTheSchemaIsThere(schema);
             Check.Equal("Join(Token=(hidden), Scene=0)", new Join { Token = "sesame" }.ToString());
@@ -75,6 +78,59 @@ namespace Surefoot.Tests
             Check.That(poses.Count == 201 && movingCount > 20_000, $"{movingCount} poses moved");
             before = GC.GetAllocatedBytesForCurrentThread();
             Check.That(scene.Save().Length <= GC.GetAllocatedBytesForCurrentThread() - before, "allocations are not counted");
+        }
+
+        private static void UnderTheAdaptiveRuleAStallOfTenSecondsIsForgiven(TerrainMap map)
+        {
+            using var scene = new Scene(map, Rules.Preset("adaptive"));
+            using var client = new BareClient(map);
+            ClientId player = scene.Connect();
+            UnitId hero = scene.Spawn(Unit.At(Start, 600));
+            scene.GiveControl(player, Role.Hero, hero);
+            var goal = new Point(7450, 0, 2050);
+            var (updates, up, down) = (new UpdateBuffer(), new List<byte[]>(), new List<byte[]>());
+            for (int tick = 1; tick <= 1400; tick++)
+            {
+                scene.AdvanceTo(tick * 50_000L);
+                scene.Publish(updates);
+                foreach (UpdateBuffer.Entry update in updates)
+                {
+                    down.Add(update.Bytes.ToArray());
+                }
+                client.AdvanceTo(scene.Now());
+                if (tick <= 400 || tick > 600)
+                {
+                    up.ForEach(request => Check.That(scene.HandleRequest(player, request) != Verdict.Refused, "it was refused"));
+                    down.ForEach(update => client.HandleUpdate(update));
+                    up.Clear();
+                    down.Clear();
+                }
+                if (tick == 401)
+                {
+                    client.Travel(Role.Hero, goal);
+                }
+                while (client.PollRequest() is byte[] request)
+                {
+                    up.Add(request);
+                }
+                Check.That(tick != 600 || (client.IsStalled() && scene.Unit(hero)!.Lateness?.TotalSeconds >= 10), "the stall went unnoticed");
+            }
+            Check.Equal((goal, false), (scene.Position(hero), client.IsStalled()));
+        }
+
+        private static void AHiddenUnitIsSeenOnlyByThoseWithATie(TerrainMap map)
+        {
+            using var scene = new Scene(map);
+            var (friend, foe) = (scene.Connect(), scene.Connect());
+            UnitId rogue = scene.Spawn(new Unit(Start) { Visibility = new Visibility { IsHidden = true } });
+            scene.SetViewer(friend, new Viewer { Eye = Eye.On(rogue) });
+            scene.SetViewer(foe, new Viewer { Eye = Eye.At(Start) });
+            scene.SetTie(friend, rogue, Tie.Revealed);
+            scene.Publish(new UpdateBuffer());
+            Check.Equal(friend, scene.Observers(rogue).Single());
+            scene.SetVisibility(rogue, new Visibility());
+            scene.Publish(new UpdateBuffer());
+            Check.Equal(foe, scene.ViewChanges().Single().Client);
         }
 
         private static void LargeArgumentsAndAnswersArriveWhole()

@@ -1,5 +1,6 @@
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -8,6 +9,7 @@ import dev.surefoot.ClientId;
 import dev.surefoot.Command;
 import dev.surefoot.ErrorCode;
 import dev.surefoot.EventBuffer;
+import dev.surefoot.Eye;
 import dev.surefoot.GridSettings;
 import dev.surefoot.Heights;
 import dev.surefoot.Hold;
@@ -23,10 +25,13 @@ import dev.surefoot.Scene;
 import dev.surefoot.SpeedTable;
 import dev.surefoot.SurefootException;
 import dev.surefoot.TerrainMap;
+import dev.surefoot.Tie;
 import dev.surefoot.Unit;
 import dev.surefoot.UnitId;
 import dev.surefoot.UpdateBuffer;
 import dev.surefoot.Verdict;
+import dev.surefoot.Viewer;
+import dev.surefoot.Visibility;
 import dev.surefoot.Wander;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -34,7 +39,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -118,6 +125,61 @@ class ApiTest {
         }
         scene.advance(Duration.ofSeconds(2));
         assertEquals(new Point(650, 0, 50), scene.position(hero));
+    }
+
+    @Test
+    void underTheAdaptiveRuleAStallOfTenSecondsIsForgiven() {
+        try (Scene town = new Scene(map, Rules.preset("adaptive")); BareClient client = new BareClient(map)) {
+            ClientId player = town.connect();
+            UnitId hero = town.spawn(Unit.at(START, 600));
+            town.giveControl(player, Role.HERO, hero);
+            UpdateBuffer updates = new UpdateBuffer();
+            List<byte[]> up = new ArrayList<>();
+            List<byte[]> down = new ArrayList<>();
+            for (int tick = 1; tick <= 1400; tick++) {
+                boolean isCutOff = tick > 400 && tick <= 600;
+                town.advance(TICK);
+                town.publish(updates);
+                while (updates.next()) {
+                    byte[] update = new byte[updates.bytes().remaining()];
+                    updates.bytes().get(update);
+                    down.add(update);
+                }
+                client.advanceTo(town.now());
+                if (!isCutOff) {
+                    up.forEach(request -> assertNotEquals(Verdict.REFUSED, town.handleRequest(player, request)));
+                    down.forEach(client::handleUpdate);
+                    up.clear();
+                    down.clear();
+                }
+                if (tick == 401) {
+                    client.travel(Role.HERO, new Point(5450, 0, 50));
+                }
+                for (Optional<byte[]> sent = client.pollRequest(); sent.isPresent(); sent = client.pollRequest()) {
+                    up.add(sent.get());
+                }
+                if (tick == 600) {
+                    assertTrue(client.isStalled() && town.unit(hero).get().lateness().get().getSeconds() >= 10);
+                }
+            }
+            assertEquals(new Point(5450, 0, 50), town.position(hero));
+            assertFalse(client.isStalled());
+        }
+    }
+
+    @Test
+    void aHiddenUnitIsSeenOnlyByThoseWithATie() {
+        ClientId friend = scene.connect();
+        ClientId foe = scene.connect();
+        UnitId rogue = scene.spawn(Unit.at(START, 600).withVisibility(new Visibility().withIsHidden(true)));
+        scene.setViewer(friend, new Viewer().withEye(Eye.on(rogue)));
+        scene.setViewer(foe, new Viewer().withEye(Eye.at(START)));
+        scene.setTie(friend, rogue, Tie.REVEALED);
+        scene.publish(new UpdateBuffer());
+        assertEquals(Arrays.asList(friend), scene.observers(rogue));
+        scene.setVisibility(rogue, new Visibility());
+        scene.publish(new UpdateBuffer());
+        assertEquals(foe, scene.viewChanges().get(0).client());
     }
 
     @Test

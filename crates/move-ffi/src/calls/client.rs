@@ -75,7 +75,7 @@ pub(crate) fn terrain(client: &mut Client) -> Outcome<Handle> {
 }
 
 pub(crate) fn replace_terrain(client: &mut Client, terrain: AnyMap) -> Outcome<()> {
-    client.edit_terrain(|old| *old = terrain);
+    client.replace_terrain(terrain);
     Ok(())
 }
 

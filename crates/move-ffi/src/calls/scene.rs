@@ -7,7 +7,10 @@ use move_core::{
 };
 use move_nav::AnyMap;
 use move_net::{RequestDecoder, UpdateEncoder};
-use move_scene::{ClientId, Command, Digest, Hit, Keep, Scene, SceneError, Sight, Unit, UnitRef, Watch, Zone};
+use move_scene::{
+    ClientId, Command, Digest, Hit, Keep, Scene, SceneError, Sight, Tie, Unit, UnitRef, ViewChange, Viewer, Visibility,
+    Watch, Zone,
+};
 use prost::Message;
 
 use crate::api;
@@ -92,6 +95,12 @@ as_the_scene_does! {
     hits(hit: Hit) -> Vec<UnitId>, ?;
     seen_at(round_trip: Duration, delay_others: Duration) -> Instant;
     set_groups(unit: UnitId, groups: u32) -> (), ?;
+    set_tag(unit: UnitId, tag: u32) -> (), ?;
+    set_visibility(unit: UnitId, visibility: Visibility) -> (), ?;
+    viewer(client: ClientId) -> Viewer, ?;
+    set_viewer(client: ClientId, viewer: Viewer) -> (), ?;
+    tie(client: ClientId, unit: UnitId) -> Option<Tie>, ?;
+    set_tie(client: ClientId, unit: UnitId, tie: Option<Tie>) -> (), ?;
     add_zone(zone: Zone) -> ZoneId, ?;
     remove_zone(zone: ZoneId) -> (), ?;
     add_watch(owner: UnitId, watch: Watch) -> WatchId, ?;
@@ -193,6 +202,14 @@ pub(crate) fn rules(host: &mut Host) -> Outcome<Rules> {
 
 pub(crate) fn visible(host: &mut Host, client: ClientId) -> Outcome<Vec<u32>> {
     Ok(host.scene.visible(client).to_vec())
+}
+
+pub(crate) fn observers(host: &mut Host, unit: UnitId) -> Outcome<Vec<ClientId>> {
+    Ok(host.scene.observers(unit)?.collect())
+}
+
+pub(crate) fn view_changes(host: &mut Host) -> Outcome<Vec<ViewChange>> {
+    Ok(host.scene.view_changes().collect())
 }
 
 pub(crate) fn terrain(host: &mut Host) -> Outcome<Handle> {

@@ -16,5 +16,6 @@ mod speed;
 mod terrain;
 mod units;
 mod updates;
+mod visibility;
 
 pub(crate) use traits::{FromApi, IntoApi, field};

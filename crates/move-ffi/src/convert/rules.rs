@@ -27,7 +27,7 @@ record!(
     jump, strafe;
     defaults swim, gallop, sprint, any_attitude, combat_required, ramp_required, water_only
 );
-record!(Sight: Sight = Sight::default(); height; defaults radius, margin, period, tolerance, lookahead);
+record!(Sight: Sight = Sight::default(); height, cap; defaults radius, margin, period, tolerance, lookahead);
 
 impl FromApi<api::Strafe> for Strafe {
     fn from_api(strafe: api::Strafe) -> Outcome<Self> {

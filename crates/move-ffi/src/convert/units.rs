@@ -8,7 +8,7 @@ use crate::failure::Outcome;
 record!(
     Unit: Unit = Unit::at(Point::ZERO);
     position, gait_speeds;
-    defaults facing, attributes, grants, tag, radius, groups
+    defaults facing, attributes, grants, tag, radius, groups, visibility
 );
 
 impl IntoApi<api::Owner> for (ClientId, Role) {
@@ -67,6 +67,7 @@ impl IntoApi<api::UnitState> for UnitRef<'_> {
             rules: self.rules().copied().into_api(),
             credit: self.credit().into_api(),
             lateness: self.lateness().into_api(),
+            visibility: self.visibility().into_api(),
         }
     }
 }

@@ -659,6 +659,8 @@ pub struct Sight {
     pub lookahead: ::core::option::Option<u64>,
     #[prost(uint32, optional, tag = "6")]
     pub height: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "7")]
+    pub cap: ::core::option::Option<u32>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Terms {
@@ -2153,6 +2155,84 @@ impl Cause {
         }
     }
 }
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Visibility {
+    #[prost(fixed32, optional, tag = "1", default = "1")]
+    pub layers: ::core::option::Option<u32>,
+    #[prost(fixed32, optional, tag = "2", default = "0")]
+    pub phase: ::core::option::Option<u32>,
+    #[prost(bool, optional, tag = "3", default = "false")]
+    pub is_hidden: ::core::option::Option<bool>,
+    #[prost(uint32, optional, tag = "4", default = "0")]
+    pub seen_from: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "5", default = "0")]
+    pub importance: ::core::option::Option<u32>,
+}
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct Eye {
+    #[prost(oneof = "eye::Kind", tags = "1, 2")]
+    pub kind: ::core::option::Option<eye::Kind>,
+}
+/// Nested message and enum types in `Eye`.
+pub mod eye {
+    #[derive(Clone, Copy, PartialEq, ::prost::Oneof)]
+    pub enum Kind {
+        #[prost(message, tag = "1")]
+        At(super::Point),
+        #[prost(message, tag = "2")]
+        On(super::UnitId),
+    }
+}
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct Viewer {
+    #[prost(fixed32, optional, tag = "1", default = "1")]
+    pub layers: ::core::option::Option<u32>,
+    #[prost(fixed32, optional, tag = "2", default = "0")]
+    pub phase: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "3")]
+    pub radius: ::core::option::Option<u32>,
+    #[prost(uint32, optional, tag = "4")]
+    pub cap: ::core::option::Option<u32>,
+    #[prost(message, optional, tag = "5")]
+    pub eye: ::core::option::Option<Eye>,
+    #[prost(bool, optional, tag = "6", default = "false")]
+    pub always_sees_own: ::core::option::Option<bool>,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ViewChange {
+    #[prost(message, required, tag = "1")]
+    pub client: ClientId,
+    #[prost(message, required, tag = "2")]
+    pub unit: UnitId,
+    #[prost(bool, required, tag = "3")]
+    pub is_seen: bool,
+}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
+#[repr(i32)]
+pub enum Tie {
+    Revealed = 0,
+    Always = 1,
+}
+impl Tie {
+    /// String value of the enum field names used in the ProtoBuf definition.
+    ///
+    /// The values are not transformed in any way and thus are considered stable
+    /// (if the ProtoBuf definition does not change) and safe for programmatic use.
+    pub fn as_str_name(&self) -> &'static str {
+        match self {
+            Self::Revealed => "TIE_REVEALED",
+            Self::Always => "TIE_ALWAYS",
+        }
+    }
+    /// Creates an enum from field names used in the ProtoBuf definition.
+    pub fn from_str_name(value: &str) -> ::core::option::Option<Self> {
+        match value {
+            "TIE_REVEALED" => Some(Self::Revealed),
+            "TIE_ALWAYS" => Some(Self::Always),
+            _ => None,
+        }
+    }
+}
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
 pub struct Unit {
     #[prost(message, required, tag = "1")]
@@ -2171,6 +2251,8 @@ pub struct Unit {
     pub radius: ::core::option::Option<u32>,
     #[prost(fixed32, optional, tag = "8", default = "0")]
     pub groups: ::core::option::Option<u32>,
+    #[prost(message, optional, tag = "9")]
+    pub visibility: ::core::option::Option<Visibility>,
 }
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
 pub struct UnitAtArguments {
@@ -2269,6 +2351,8 @@ pub struct UnitState {
     pub credit: ::core::option::Option<u64>,
     #[prost(uint64, optional, tag = "34")]
     pub lateness: ::core::option::Option<u64>,
+    #[prost(message, required, tag = "35")]
+    pub visibility: Visibility,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct RequestDecoder {
@@ -2440,6 +2524,53 @@ pub struct SetGroupsArguments {
     pub unit: UnitId,
     #[prost(fixed32, required, tag = "2")]
     pub groups: u32,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SetTagArguments {
+    #[prost(message, required, tag = "1")]
+    pub unit: UnitId,
+    #[prost(fixed32, required, tag = "2")]
+    pub tag: u32,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SetVisibilityArguments {
+    #[prost(message, required, tag = "1")]
+    pub unit: UnitId,
+    #[prost(message, required, tag = "2")]
+    pub visibility: Visibility,
+}
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct SetViewerArguments {
+    #[prost(message, required, tag = "1")]
+    pub client: ClientId,
+    #[prost(message, required, tag = "2")]
+    pub viewer: Viewer,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct TieArguments {
+    #[prost(message, required, tag = "1")]
+    pub client: ClientId,
+    #[prost(message, required, tag = "2")]
+    pub unit: UnitId,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SetTieArguments {
+    #[prost(message, required, tag = "1")]
+    pub client: ClientId,
+    #[prost(message, required, tag = "2")]
+    pub unit: UnitId,
+    #[prost(enumeration = "Tie", optional, tag = "3")]
+    pub tie: ::core::option::Option<i32>,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct TieAnswer {
+    #[prost(enumeration = "Tie", optional, tag = "1")]
+    pub value: ::core::option::Option<i32>,
+}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ViewChangesAnswer {
+    #[prost(message, repeated, tag = "1")]
+    pub value: ::prost::alloc::vec::Vec<ViewChange>,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct AddWatchArguments {
@@ -3543,6 +3674,28 @@ impl Trip {
         self.radius = Some(self.radius().into());
         self.goes_near = Some(self.goes_near().into());
         self.takes_links = Some(self.takes_links().into());
+        self
+    }
+}
+#[cfg(test)]
+impl Visibility {
+    #[allow(unused_mut)]
+    pub fn with_defaults(mut self) -> Self {
+        self.layers = Some(self.layers().into());
+        self.phase = Some(self.phase().into());
+        self.is_hidden = Some(self.is_hidden().into());
+        self.seen_from = Some(self.seen_from().into());
+        self.importance = Some(self.importance().into());
+        self
+    }
+}
+#[cfg(test)]
+impl Viewer {
+    #[allow(unused_mut)]
+    pub fn with_defaults(mut self) -> Self {
+        self.layers = Some(self.layers().into());
+        self.phase = Some(self.phase().into());
+        self.always_sees_own = Some(self.always_sees_own().into());
         self
     }
 }

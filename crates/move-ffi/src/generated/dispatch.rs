@@ -154,6 +154,14 @@ pub(crate) fn dispatch(service: &str, method: &str, object: Handle, arguments: &
             "TakeRecording" => scene_take_recording,
             "StopRecording" => scene_stop_recording,
             "Digest" => scene_digest,
+            "SetVisibility" => scene_set_visibility,
+            "Viewer" => scene_viewer,
+            "SetViewer" => scene_set_viewer,
+            "Tie" => scene_tie,
+            "SetTie" => scene_set_tie,
+            "SetTag" => scene_set_tag,
+            "Observers" => scene_observers,
+            "ViewChanges" => scene_view_changes,
             _ => return None,
         },
         "ReplayFactory" => match method {
@@ -1048,6 +1056,83 @@ fn scene_digest(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<
     let _: api::Nothing = decode(arguments)?;
     calls::scene::with(object, |it| {
         api::NumberAnswer { value: calls::scene::digest(it)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn scene_set_visibility(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::SetVisibilityArguments = decode(arguments)?;
+    let unit = field("unit", given.unit)?;
+    let visibility = field("visibility", given.visibility)?;
+    calls::scene::with(object, |it| {
+        calls::scene::set_visibility(it, unit, visibility)?;
+        Ok(())
+    })
+}
+
+fn scene_viewer(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::ClientArguments = decode(arguments)?;
+    let client = field("client", given.client)?;
+    calls::scene::with(object, |it| {
+        IntoApi::<api::Viewer>::into_api(calls::scene::viewer(it, client)?).encode_raw(out);
+        Ok(())
+    })
+}
+
+fn scene_set_viewer(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::SetViewerArguments = decode(arguments)?;
+    let client = field("client", given.client)?;
+    let viewer = field("viewer", given.viewer)?;
+    calls::scene::with(object, |it| {
+        calls::scene::set_viewer(it, client, viewer)?;
+        Ok(())
+    })
+}
+
+fn scene_tie(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::TieArguments = decode(arguments)?;
+    let client = field("client", given.client)?;
+    let unit = field("unit", given.unit)?;
+    calls::scene::with(object, |it| {
+        api::TieAnswer { value: calls::scene::tie(it, client, unit)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn scene_set_tie(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::SetTieArguments = decode(arguments)?;
+    let client = field("client", given.client)?;
+    let unit = field("unit", given.unit)?;
+    let tie = field("tie", given.tie)?;
+    calls::scene::with(object, |it| {
+        calls::scene::set_tie(it, client, unit, tie)?;
+        Ok(())
+    })
+}
+
+fn scene_set_tag(object: Handle, arguments: &[u8], _: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::SetTagArguments = decode(arguments)?;
+    let unit = field("unit", given.unit)?;
+    let tag = field("tag", given.tag)?;
+    calls::scene::with(object, |it| {
+        calls::scene::set_tag(it, unit, tag)?;
+        Ok(())
+    })
+}
+
+fn scene_observers(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let given: api::UnitArguments = decode(arguments)?;
+    let unit = field("unit", given.unit)?;
+    calls::scene::with(object, |it| {
+        api::ClientsAnswer { value: calls::scene::observers(it, unit)?.into_api() }.encode_raw(out);
+        Ok(())
+    })
+}
+
+fn scene_view_changes(object: Handle, arguments: &[u8], out: &mut Vec<u8>) -> Outcome<()> {
+    let _: api::Nothing = decode(arguments)?;
+    calls::scene::with(object, |it| {
+        api::ViewChangesAnswer { value: calls::scene::view_changes(it)?.into_api() }.encode_raw(out);
         Ok(())
     })
 }

@@ -4,60 +4,41 @@
 
 use std::time::Duration;
 
-use move_core::{Context, Instant, Notice};
+use move_core::{Instant, Notice};
 
-use super::retain::keep_in_front;
-use super::state::Interest;
-use crate::clients::{Client, Clients};
-use crate::observer::Part;
+use crate::clients::Client;
 use crate::units::Units;
 
-impl Interest {
-    /// Before the sweeps.
-    pub(super) fn withhold(&mut self, now: Instant, units: &Units, clients: &mut Clients) {
+impl Client {
+    /// After its notices have been handed out, and before it is seated.
+    #[inline]
+    pub(super) fn check_sight(&mut self, now: Instant, units: &Units) {
         let asks_for_echo = |(_, notice): &(_, Notice)| matches!(notice, Notice::Status(it) if it.echo_every.is_some());
-        self.echoing.clear();
-        for (Client { units: own, observer, .. }, slot) in clients.slots.iter_mut().zip(0..) {
-            if !observer.echoes && !observer.notices.iter().any(asks_for_echo) {
-                continue;
-            }
-            let movers = || own.iter().flatten().filter_map(|unit| units.movers[unit.slot as usize].as_ref());
-            let heartbeat_ms = movers().filter_map(|mover| Some(mover.rules()?.adaptive?.heartbeat_ms)).min();
-            let is_blind = movers().any(|mover| now > mover.sees_until());
-            observer.echoes = heartbeat_ms.is_some();
-            observer.has_heartbeat = is_blind != observer.is_blind
-                || heartbeat_ms.is_some_and(|ms| now.since(observer.told_at) >= Duration::from_millis(ms.into()));
-            let has_recovered = std::mem::replace(&mut observer.is_blind, is_blind) && !is_blind;
-            if is_blind {
-                let Part { start, end } = observer.changed;
-                let is_own = |slot| own.iter().flatten().any(|unit| unit.slot == slot);
-                observer.changed.end = start + keep_in_front(&mut self.lists.changed[start..end], is_own);
-                observer.next_sweep = Instant::MAX;
-            } else if has_recovered {
-                // The sweep then drops those that have left.
-                let start = self.lists.changed.len();
-                self.lists.changed.extend(&observer.visible);
-                observer.changed = Part { start, end: self.lists.changed.len() };
-                observer.next_sweep = Instant::MIN;
-            }
-            self.echoing.push((slot, has_recovered));
+        if self.observer.heartbeat_ms.is_none() && !self.observer.notices.iter().any(asks_for_echo) {
+            return;
+        }
+        let is_blind = now > self.observer.sees_until && self.ask_units(now, units);
+        let observer = &mut self.observer;
+        let is_due = |millis: u32| now >= observer.told_at + Duration::from_millis(millis.into());
+        observer.has_heartbeat = is_blind != observer.is_blind || observer.heartbeat_ms.is_some_and(is_due);
+        if is_blind != observer.is_blind {
+            (observer.is_blind, observer.has_recovered, observer.is_stale) = (is_blind, !is_blind, true);
         }
     }
 
-    /// After the sweeps.
-    pub(super) fn catch_up(&mut self, cx: &mut Context<'_>, now: Instant, units: &mut Units, clients: &mut Clients) {
-        for place in 0..self.echoing.len() {
-            let (client, has_recovered) = self.echoing[place];
-            let observer = &mut clients.slots[client as usize].observer;
-            if observer.has_news() {
-                observer.told_at = now;
-            }
-            for place in (observer.changed.start..observer.changed.end).filter(|_| has_recovered) {
-                let slot = self.lists.changed[place] as usize;
-                if !self.board.is_fit_to_enter(slot, now) {
-                    self.post(cx, now, units, slot);
-                }
-            }
+    /// Brings what it knows of its units' rules and echoes up to date. Returns whether it is blind.
+    fn ask_units(&mut self, now: Instant, units: &Units) -> bool {
+        let movers = self.units.iter().flatten().filter_map(|unit| units.movers[unit.slot as usize].as_ref());
+        let adaptive = movers.filter_map(|mover| Some((mover.rules()?.adaptive?.heartbeat_ms, mover.sees_until())));
+        let (mut heartbeat_ms, mut sees_until, mut has_echoed) = (None, Instant::MAX, true);
+        for (millis, until) in adaptive {
+            heartbeat_ms = Some(heartbeat_ms.map_or(millis, |least: u32| least.min(millis)));
+            sees_until = sees_until.min(until);
+            has_echoed &= until < Instant::MAX;
         }
+        self.observer.heartbeat_ms = heartbeat_ms;
+        // A unit's first echo brings its instant forward.
+        self.observer.sees_until = if has_echoed && heartbeat_ms.is_some() { sees_until } else { Instant::MIN };
+        now > sees_until
     }
 }

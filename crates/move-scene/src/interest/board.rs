@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use move_core::{Course, Fixed, Instant, Mode, Mover, Sighting, State, Trajectory, prefetch};
+use move_core::{Course, Facing, Fixed, Instant, Look, Mode, Mover, Sighting, State, Trajectory, UnitId, prefetch};
 
 use super::sight::Sight;
 use crate::bits::Bits;
@@ -37,8 +37,21 @@ pub(super) struct Board {
     posted: Bits,
     /// Units whose plan is not the one that was told.
     pub(super) straying: Bits,
+    /// Posted units that keep facing another, which their sighting may not be free to name.
+    pub(super) facing: Bits,
     /// The walks of units that now rest or fly, for their buffers.
     spare_walks: Vec<Course>,
+}
+
+/// All observers share one sighting, so it names the unit that it faces only if they may all know of that one.
+fn public_look(units: &Units, mover: &Mover) -> Look {
+    let mut look = units.look(mover);
+    let visibility = |unit: UnitId| units.visibilities.of(unit.slot as usize);
+    let is_public = |faced: UnitId| visibility(faced).covers(visibility(mover.id()));
+    // One that is gone may have been hidden.
+    look.faces =
+        look.faces.filter(|&faced| units.visibilities.are_plain() || (units.get(faced).is_ok() && is_public(faced)));
+    look
 }
 
 impl Board {
@@ -47,10 +60,12 @@ impl Board {
         self.told.resize_with(slots, Told::default);
         self.posted.grow(slots);
         self.straying.grow(slots);
+        self.facing.grow(slots);
     }
 
     pub(super) fn unpost(&mut self, slot: usize) {
         self.posted.set(slot, false);
+        self.facing.set(slot, false);
         self.straying.set(slot, false);
     }
 
@@ -85,7 +100,8 @@ impl Board {
         let told = &mut self.told[slot];
         sighting.unit = mover.id();
         sighting.tag = units.links[slot].tag;
-        sighting.look = units.look(mover);
+        sighting.look = public_look(units, mover);
+        self.facing.set(slot, matches!(mover.kept_facing(), Some(Facing::Unit(_))));
         let course = &mut sighting.movement.course;
         match (matches!(course, Course::Walk(_)), mover.state() != State::Stop) {
             (true, false) => self.spare_walks.push(std::mem::take(course)),
@@ -116,7 +132,8 @@ impl Board {
         let slot = mover.id().slot as usize;
         let sighting = &self.sightings[slot];
         let told = &self.told[slot];
-        if sighting.look != units.look(mover) {
+        self.facing.set(slot, matches!(mover.kept_facing(), Some(Facing::Unit(_))));
+        if sighting.look != public_look(units, mover) {
             return true;
         }
         if told.edition == mover.edition() {

@@ -35,7 +35,7 @@ impl Index {
     }
 
     #[inline]
-    pub(super) fn cell_of(&self, [x, z]: Spot) -> usize {
+    fn cell_of(&self, [x, z]: Spot) -> usize {
         self.wrap(i64::from(x) >> self.cell_bits, i64::from(z) >> self.cell_bits)
     }
 
@@ -92,6 +92,18 @@ impl Index {
             let rise = if rows.end - rows.start < self.side { nearest.abs_diff(centre[1].into()) } else { 0 };
             let reach = (radius as u64).pow(2).saturating_sub(rise.pow(2)).isqrt();
             cells(centre[0], reach as i64).for_each(|column| visit(&self.cells[self.wrap(column, row)]));
+        }
+    }
+
+    /// The same for a box with these corners.
+    #[inline]
+    pub(super) fn search_box(&self, [low, high]: [Spot; 2], mut visit: impl FnMut(&[Entry])) {
+        let cells = |axis: usize| {
+            let first = i64::from(low[axis]) >> self.cell_bits;
+            first..((i64::from(high[axis]) >> self.cell_bits) + 1).min(first + self.side)
+        };
+        for row in cells(1) {
+            cells(0).for_each(|column| visit(&self.cells[self.wrap(column, row)]));
         }
     }
 

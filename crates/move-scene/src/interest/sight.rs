@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
-use move_core::{Instant, MoveError};
+use move_core::MoveError;
+
+use crate::visibility::{is_near, require_all};
 
 /// What a client sees: the units near its hero, or near its first other unit if it has no hero.
 ///
-/// Its own units are seen by the same rule. Their notices come at any distance.
+/// Its own units are seen by the same rule. Their notices come at any distance. For one client or one unit, see
+/// [`Viewer`](crate::Viewer) and [`Visibility`](crate::Visibility).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -26,6 +29,10 @@ pub struct Sight {
     /// By default, height hides nothing.
     #[cfg_attr(feature = "serde", serde(default))]
     pub height: Option<u32>,
+    /// The most units in one client's view. The nearest and most important stay, and one that is in view counts as
+    /// twice `margin` nearer. Its own units, and those that it always sees, are never dropped. By default there is no cap.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub cap: Option<u32>,
 }
 
 impl Default for Sight {
@@ -37,29 +44,21 @@ impl Default for Sight {
             tolerance: 30,
             lookahead: Duration::from_millis(150),
             height: None,
+            cap: None,
         }
     }
 }
 
 impl Sight {
     pub(crate) fn validate(&self) -> Result<(), MoveError> {
-        let is_near = |distance| distance <= 1_000_000_000;
         let is_short = |span| span <= Duration::from_secs(60);
-        let checks = [
+        require_all([
             ("radius", is_near(self.radius)),
             ("height", self.height.is_none_or(is_near)),
             ("margin", is_near(self.margin)),
             ("tolerance", is_near(self.tolerance)),
             ("period", is_short(self.period)),
             ("lookahead", is_short(self.lookahead)),
-        ];
-        checks.into_iter().find(|&(_, holds)| !holds).map_or(Ok(()), |(what, _)| Err(MoveError::OutOfRange { what }))
-    }
-
-    /// Clients take their turns at instants spread over the period, so that ticks cost about the same.
-    pub(super) fn next_sweep(&self, now: Instant, client: u32) -> Instant {
-        let period = (self.period.as_micros() as i64).max(1);
-        let phase = (i64::from(client.wrapping_mul(0x9E37_79B9)) * period) >> 32;
-        Instant::from_micros(now.as_micros() + period - (now.as_micros() - phase).rem_euclid(period))
+        ])
     }
 }

@@ -1,16 +1,14 @@
 //! What is kept between publications, and keeping it in step with the units.
 
 use std::mem;
-use std::time::Duration;
 
-use move_core::{Context, Fixed, Instant, Point};
+use move_core::{Context, Fixed, Instant, Point, UnitId};
 
+use super::bands::Bands;
 use super::board::Board;
+use super::desk::Desk;
 use super::index::Index;
-use super::lists::Lists;
-use super::marks::Marks;
 use super::sight::Sight;
-use super::watchers::Watchers;
 use crate::bits::Bits;
 use crate::clients::Clients;
 use crate::spot::{distance_squared, spot_of};
@@ -22,17 +20,25 @@ pub(crate) struct Interest {
     pub(super) index: Index,
     /// When every restless unit was last indexed.
     pub(super) indexed_at: Option<Instant>,
+    pub(super) round_began: Option<Instant>,
+    pub(super) published_at: Option<Instant>,
     pub(super) board: Board,
-    pub(super) watchers: Watchers,
+    pub(super) bands: Bands,
     /// Units that changed since the last publication, and have been indexed since.
     pub(super) news: Bits,
-    pub(super) lists: Lists,
-    /// Scratch: the units that one client sees, the clients whose turn it is, and the slots that were found or told.
-    pub(super) marks: Marks,
-    pub(super) turns: Vec<u64>,
+    /// Units in view whose visibility, tag or carrier has changed since then.
+    pub(super) reconsidered: Vec<u32>,
+    /// Units in view that were removed since then, and those that it told of, by slot.
+    pub(super) gone: Vec<UnitId>,
+    pub(super) told_gone: Vec<UnitId>,
+    /// The units that this publication tells afresh, as a list and by slot, and those of them that have a new tag.
+    pub(super) changed: Vec<u32>,
+    pub(super) is_changed: Vec<bool>,
+    pub(super) retagged: Bits,
+    /// One for each share of the last publication.
+    pub(super) desks: Vec<Desk>,
+    /// Scratch.
     pub(super) found: Vec<u32>,
-    /// Scratch: the clients under the adaptive rule, and whether each has just got its sight back.
-    pub(super) echoing: Vec<(u32, bool)>,
 }
 
 impl Default for Interest {
@@ -42,14 +48,19 @@ impl Default for Interest {
             sight,
             index: Index::for_radius(sight.radius),
             indexed_at: None,
+            round_began: None,
+            published_at: None,
             board: Board::default(),
-            watchers: Watchers::default(),
+            bands: Bands::default(),
             news: Bits::default(),
-            lists: Lists::default(),
-            marks: Marks::default(),
-            turns: Vec::new(),
+            reconsidered: Vec::new(),
+            gone: Vec::new(),
+            told_gone: Vec::new(),
+            changed: Vec::new(),
+            is_changed: Vec::new(),
+            retagged: Bits::default(),
+            desks: Vec::new(),
             found: Vec::new(),
-            echoing: Vec::new(),
         }
     }
 }
@@ -59,19 +70,20 @@ impl Interest {
     pub(crate) fn set_sight(&mut self, sight: Sight, units: &mut Units, clients: &mut Clients) {
         self.sight = sight;
         self.index = Index::for_radius(sight.radius);
-        self.indexed_at = None;
-        clients.slots.iter_mut().for_each(|client| client.observer.next_sweep = Instant::MIN);
+        (self.indexed_at, self.round_began) = (None, None);
+        clients.slots.iter_mut().for_each(|client| client.observer.is_stale = true);
         for slot in 0..units.movers.len() {
             units.restless.set(slot, units.movers[slot].is_some());
         }
     }
 
-    /// Brings the index up to date for the units that changed, and for all that move if it is older than `age_max`.
-    pub(super) fn reindex(&mut self, units: &mut Units, now: Instant, age_max: Duration) {
+    /// Brings the index up to date for the units that changed, and if asked for all that move.
+    #[inline(never)]
+    pub(super) fn reindex(&mut self, units: &mut Units, now: Instant, is_for_all: bool) {
         let slots = units.movers.len();
         self.index.grow(slots);
         self.news.grow(slots);
-        let is_old = self.indexed_at.is_none_or(|at| now > at && now.since(at) >= age_max);
+        let is_old = self.indexed_at.is_none_or(|at| now > at && is_for_all);
         let mut from = 0;
         while let Some(batch) = if is_old { units.restless.batch(&mut from) } else { units.changed.batch(&mut from) } {
             units.draw_lines(&batch);
@@ -94,7 +106,7 @@ impl Interest {
     }
 
     pub(crate) fn near(&mut self, units: &mut Units, now: Instant, centre: Point, radius: Fixed) -> &[u32] {
-        self.reindex(units, now, Duration::ZERO);
+        self.reindex(units, now, true);
         self.found.clear();
         let spot = spot_of(centre);
         // Two more, as both ends were rounded.
@@ -108,17 +120,34 @@ impl Interest {
         &self.found
     }
 
-    pub(crate) fn forget_unit(&mut self, slot: usize, clients: &mut Clients) {
+    /// Who sees this unit is to be worked out again in the next publication.
+    pub(crate) fn reconsider(&mut self, slot: u32) {
+        // Before the first publication, no view is worked out yet. After it, this keeps the list bounded.
+        if self.published_at.is_some() {
+            if self.reconsidered.len() == self.reconsidered.capacity() {
+                self.reconsidered.sort_unstable();
+                self.reconsidered.dedup();
+                self.reconsidered.reserve(self.reconsidered.len());
+            }
+            self.reconsidered.push(slot);
+        }
+    }
+
+    pub(crate) fn forget_unit(&mut self, unit: UnitId, clients: &mut Clients) {
+        let slot = unit.slot as usize;
         self.index.remove(slot);
-        if let Some(watchers) = self.watchers.remove(slot) {
-            watchers.into_iter().for_each(|client| clients.slots[client as usize].observer.lose(slot as u32));
+        if !self.bands.holders_of(unit.slot).is_empty() {
+            self.gone.push(unit);
+            self.bands.remove_unit(unit.slot, |client| _ = clients.slots[client as usize].observer.visible.take());
+        }
+        if slot < self.board.sightings.len() {
             self.board.unpost(slot);
         }
     }
 
     pub(crate) fn forget_client(&mut self, client: u32, clients: &mut Clients) {
-        self.watchers.cross(client, &mem::take(&mut clients.slots[client as usize].observer).visible, false);
-        self.watchers.settle();
+        let observer = mem::take(&mut clients.slots[client as usize].observer);
+        observer.seat.into_iter().for_each(|seat| self.bands.vacate(seat));
     }
 
     /// Writes a unit's sighting afresh.

@@ -25,6 +25,11 @@ impl<T: Terrain> Scene<T> {
             Command::Charge(charge) => target = self.units.body(charge.target.slot as usize).cloned(),
             Command::Teleport(to) if to.is_in_range() => self.set_down(slot),
             Command::Release(Hold::Carried) => self.set_down(slot),
+            Command::SetRules(_) => {
+                if let Some((client, _)) = self.units.owners.get(&unit.slot) {
+                    self.clients.slots[client.slot as usize].observer.rules_changed();
+                }
+            }
             // The mover does not know where the unit that it faces is.
             Command::Special(ref mut special) => {
                 if let (Aim::Ahead(distance), Some(heading)) = (special.aim, faced) {

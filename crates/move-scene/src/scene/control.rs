@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use move_core::{MoveError, Mover, Request, Role, Terrain, UnitId, Verdict};
+use move_core::{Context, MoveError, Mover, Request, Role, Terrain, UnitId, Verdict};
 
 use super::{Scene, record};
 use crate::client_id::ClientId;
@@ -12,7 +12,7 @@ use crate::error::SceneError;
 use crate::stored::v2::Input;
 
 impl<T: Terrain> Scene<T> {
-    /// Adds a client. It sees nothing until it controls a unit.
+    /// Adds a client. It sees nothing until it controls a unit, or has an [eye](crate::Viewer::eye).
     ///
     /// # Errors
     /// If the scene is full.
@@ -43,6 +43,7 @@ impl<T: Terrain> Scene<T> {
         for unit in self.clients.get_mut(client)?.units.into_iter().flatten() {
             self.free_unit(unit)?;
         }
+        self.clients.untie(client.slot);
         self.interest.forget_client(client.slot, &mut self.clients);
         let generation = client.generation.checked_add(1);
         self.clients.slots[client.slot as usize] =
@@ -148,7 +149,8 @@ impl<T: Terrain> Scene<T> {
             // A client's units share one link.
             let units = self.clients.get_mut(client)?.units.into_iter().zip(Role::ALL);
             for unit in units.filter_map(|(unit, &role)| unit.filter(|_| request.is_echo || role != request.role)) {
-                self.change(unit, |mover, cx| mover.handle_request(cx, &Request::echo(seen)))??;
+                self.units.hear_echo(&mut Context::new(&self.terrain, &mut self.events), self.now, unit, seen)?;
+                self.settle();
             }
         }
         let found = self.clients.get_mut(client)?;

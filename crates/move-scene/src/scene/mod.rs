@@ -16,6 +16,7 @@ mod recording;
 mod save;
 mod time;
 mod view;
+mod visibility;
 
 use move_core::{Context, Event, Instant, Mover, Rules, SpeedTable, Terrain, UnitId};
 

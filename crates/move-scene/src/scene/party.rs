@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use move_core::save::Format;
+use move_core::save::v2::is_default;
 use move_core::{Follow, Mover, RestoreError, Role, Terrain, UnitId};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -10,6 +11,7 @@ use serde_bytes::ByteBuf;
 use super::Scene;
 use crate::client_id::ClientId;
 use crate::error::SceneError;
+use crate::visibility::Visibility;
 
 const FORMAT: Format = Format { name: "a saved party", magic: *b"SFPT" };
 
@@ -24,6 +26,8 @@ pub struct Party {
 struct Ties {
     tag: u32,
     groups: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    visibility: Visibility,
     role: Option<Role>,
     carrier: Option<u32>,
     follows: Option<(u32, Follow)>,
@@ -99,6 +103,7 @@ impl<T: Terrain> Scene<T> {
         let ties = units.iter().filter_map(|&unit| self.unit(unit)).map(|unit| Ties {
             tag: unit.tag(),
             groups: unit.groups(),
+            visibility: unit.visibility(),
             role: unit.owner().map(|(_, role)| role),
             carrier: unit.carrier().and_then(place_of),
             follows: unit.following().and_then(|follow| Some((place_of(follow.leader)?, follow))),
@@ -111,7 +116,7 @@ impl<T: Terrain> Scene<T> {
         Ok(Party { members: movers.into_iter().zip(ties).collect() })
     }
 
-    /// Takes a party in as [`adopt`](Self::adopt) does each unit, with its groups, leaders and seats, and gives the
+    /// Takes a party in as [`adopt`](Self::adopt) does each unit, with its groups, visibility, leaders and seats, and gives the
     /// client its roles. Returns the units, those with roles first.
     ///
     /// # Errors
@@ -122,12 +127,13 @@ impl<T: Terrain> Scene<T> {
         let (movers, ties): (Vec<_>, Vec<Ties>) = party.members.into_iter().unzip();
         let mut units = Vec::new();
         for (mover, ties) in movers.into_iter().zip(&ties) {
-            match self.adopt(mover, ties.tag) {
-                Ok(unit) => units.push(unit),
-                Err(error) => {
-                    units.into_iter().try_for_each(|unit| self.despawn(unit))?;
-                    return Err(error);
-                }
+            let adopted = self.adopt(mover, ties.tag).inspect(|&unit| units.push(unit));
+            let is_plain = ties.visibility == Visibility::PLAIN;
+            if let Err(error) =
+                adopted.and_then(|unit| if is_plain { Ok(()) } else { self.set_visibility(unit, ties.visibility) })
+            {
+                units.into_iter().try_for_each(|unit| self.despawn(unit))?;
+                return Err(error);
             }
         }
         for (&unit, ties) in units.iter().zip(ties) {

@@ -40,6 +40,8 @@ impl<T: Terrain> Scene<T> {
         let Some(body) = self.units.body(slot).cloned() else { return };
         let at = body.ground_below(&self.terrain, self.now).on_ground(&self.terrain);
         self.units.links[slot].carrier = None;
+        // Its carrier may have kept it out of every view.
+        self.interest.reconsider(slot as u32);
         let _ = self.change_in_part(self.units.id(slot), |mover, cx| {
             mover.remember_ride(&body, since);
             set_down(mover, cx, at);

@@ -12,10 +12,11 @@ impl<T: Terrain> Scene<T> {
     /// Adds a unit, at rest.
     ///
     /// # Errors
-    /// If the position or the radius is out of range, the gaits' id is unknown, or the scene is full.
+    /// If the position, the radius or the visibility is out of range, the gaits' id is unknown, or the scene is full.
     pub fn spawn(&mut self, unit: Unit) -> Result<UnitId, SceneError> {
         record!(self, Input::Spawn { unit });
         let id = self.units.next_id()?;
+        self.units.visibilities.check(id.slot as usize, &unit.visibility)?;
         let mut mover = Mover::new(id, self.now, unit.position, unit.attributes)?;
         let cx = &mut Context::new(&self.terrain, &mut self.events);
         if unit.radius > 0 {
@@ -32,6 +33,7 @@ impl<T: Terrain> Scene<T> {
         }
         self.units.insert(mover, unit.tag);
         self.units.set_groups(id.slot as usize, unit.groups);
+        self.units.visibilities.set(id.slot as usize, unit.visibility);
         self.settle();
         Ok(id)
     }
@@ -61,7 +63,8 @@ impl<T: Terrain> Scene<T> {
         self.set_down(slot);
         self.unseat_beyond(slot, 0);
         self.clear_owner(slot);
-        self.interest.forget_unit(slot, &mut self.clients);
+        self.untie_unit(unit.slot);
+        self.interest.forget_unit(unit, &mut self.clients);
         self.with_sensors(|sensors, world| sensors.forget_unit(world, slot));
         let mover = self.units.remove(slot);
         self.settle();
@@ -70,7 +73,7 @@ impl<T: Terrain> Scene<T> {
 
     /// Takes in a unit from another scene or a save. It goes on from this scene's instant as it would have from its own,
     /// as far as this terrain allows. To control it here, a client needs [`give_control`](Self::give_control).
-    /// It is in no group until [`set_groups`](Self::set_groups), and has no watches.
+    /// It is in no group until [`set_groups`](Self::set_groups), and has no watches and the default visibility.
     ///
     /// It takes this scene's rules, unless the host gave it its own.
     ///

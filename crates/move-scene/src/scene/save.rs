@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Scene;
 use crate::client_id::ClientId;
-use crate::clients::{CLIENTS_MAX, Client};
+use crate::clients::{CLIENTS_MAX, Client, Clients};
 use crate::error::SceneError;
 use crate::ground::{Checksum, Difference};
 use crate::sensors::Sensors;
@@ -30,13 +30,15 @@ fn store_difference((&part, &Difference { in_map, now }): (&u32, &Difference)) -
     v2::Difference { part, in_map, now }
 }
 
-fn store_client(client: &Client) -> v2::ClientSlot {
+fn store_client(clients: &Clients, slot: u32) -> v2::ClientSlot {
+    let client = &clients.slots[slot as usize];
     let units = client.units.iter().map(|unit| unit.map(Into::into)).collect();
-    v2::ClientSlot { generation: client.generation, client: client.is_connected.then_some(v2::Client { units }) }
+    let stored = v2::Client { units, viewer: *client.viewer(), ties: clients.ties.of_client(slot).collect() };
+    v2::ClientSlot { generation: client.generation, client: client.is_connected.then_some(stored) }
 }
 
 impl<T: Terrain> Scene<T> {
-    /// The whole scene: clock, terrain, table, units in mid-motion, and who controls what. Every later release opens it.
+    /// The whole scene: clock, terrain, table, units in mid-motion, who controls what, and who may see whom. Every later release opens it.
     ///
     /// Events that are not drained, what clients see, and any recording are not part of it.
     ///
@@ -63,7 +65,7 @@ impl<T: Terrain> Scene<T> {
             sight: self.sight(),
             units: (0..self.units.movers.len()).map(|slot| self.store_unit(slot)).collect(),
             free_units: self.units.free.clone(),
-            clients: self.clients.slots.iter().map(store_client).collect(),
+            clients: (0..self.clients.slots.len() as u32).map(|slot| store_client(&self.clients, slot)).collect(),
             free_clients: self.clients.free.clone(),
             sensors: self.sensors.as_deref().map(Sensors::store),
             checksum: match self.ground.checksum {
@@ -86,6 +88,7 @@ impl<T: Terrain> Scene<T> {
                 carrier: links.carrier,
                 boarded_at: self.units.boarded_at(slot),
                 groups: self.units.groups(slot),
+                visibility: *self.units.visibilities.of(slot),
             }
         });
         v2::UnitSlot { generation: links.generation, unit }
@@ -169,6 +172,8 @@ impl<T: Terrain> Scene<T> {
             self.units.links[slot].carrier = unit.carrier;
             self.units.fill(slot, mover, unit.tag);
             self.units.set_groups(slot, unit.groups);
+            require(self.units.visibilities.check(slot, &unit.visibility).is_ok(), "a unit's visibility")?;
+            self.units.visibilities.set(slot, unit.visibility);
         }
         Ok(())
     }
@@ -178,7 +183,7 @@ impl<T: Terrain> Scene<T> {
         let id = ClientId { slot: self.clients.slots.len() as u32, generation: stored.generation };
         let mut client =
             Client { generation: stored.generation, is_connected: stored.client.is_some(), ..Client::default() };
-        for (place, unit) in stored.client.into_iter().flat_map(|client| client.units).enumerate() {
+        for (place, unit) in stored.client.iter().flat_map(|client| &client.units).enumerate() {
             let Some(unit) = unit.map(UnitId::from) else { continue };
             let role = *Role::ALL.get(place).ok_or(RestoreError::UnknownContents { what: "a client" })?;
             require(self.units.get(unit).is_ok_and(|mover| mover.rules().is_some()), "a client's unit")?;
@@ -187,6 +192,12 @@ impl<T: Terrain> Scene<T> {
             client.units[place] = Some(unit);
         }
         self.clients.slots.push(client);
+        let Some(v2::Client { viewer, ties, .. }) = stored.client else { return Ok(()) };
+        require(self.set_viewer(id, viewer).is_ok(), "a client's viewer")?;
+        for (slot, tie) in ties {
+            let unit = self.units.movers.get(slot as usize).and_then(Option::as_ref).map(Mover::id);
+            require(unit.is_some_and(|unit| self.set_tie(id, unit, Some(tie)).is_ok()), "a client's tie")?;
+        }
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ use crate::command::Command;
 use crate::interest::Sight;
 use crate::sensors::{Watch, Zone};
 use crate::unit::Unit;
+use crate::visibility::{Tie, Viewer, Visibility};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Scene {
@@ -107,6 +108,8 @@ pub(crate) struct Occupant {
     pub(crate) boarded_at: Option<Instant>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) groups: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) visibility: Visibility,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -121,6 +124,11 @@ pub(crate) struct ClientSlot {
 pub(crate) struct Client {
     /// By the number of the role.
     pub(crate) units: Vec<Option<Id>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) viewer: Viewer,
+    /// By the unit's slot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) ties: Vec<(u32, Tie)>,
 }
 
 /// One entry of a recording.
@@ -212,6 +220,23 @@ pub(crate) enum Input {
     },
     Forgive {
         pause: std::time::Duration,
+    },
+    SetVisibility {
+        unit: Id,
+        visibility: Visibility,
+    },
+    SetViewer {
+        client: Id,
+        viewer: Viewer,
+    },
+    SetTie {
+        client: Id,
+        unit: Id,
+        tie: Option<Tie>,
+    },
+    SetTag {
+        unit: Id,
+        tag: u32,
     },
 }
 

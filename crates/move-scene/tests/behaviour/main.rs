@@ -16,6 +16,7 @@ mod sight;
 mod stepping;
 #[cfg(feature = "save")]
 mod storage;
+mod visibility;
 mod zones;
 
 use std::time::Duration;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use move_core::*;
 use move_nav::{Cell, Grid, HeightMap, Heights, Surface};
-use move_scene::{ClientId, Command, Scene, Unit, Watch, Zone};
+use move_scene::{ClientId, Command, EVERY_PHASE, Eye, Scene, Tie, Unit, Viewer, Visibility, Watch, Zone};
 
 pub(crate) struct Script {
     pub(crate) name: &'static str,
@@ -25,6 +25,7 @@ pub(crate) const SCRIPTS: &[Script] = &[
     Script { name: "fight", stage: || stage(Rules::default(), Heights::Level), play: fight },
     Script { name: "pause", stage: || stage(Rules::default(), Heights::Level), play: pause },
     Script { name: "echoes", stage: || stage(Rules::adaptive(), Heights::Level), play: echoes },
+    Script { name: "views", stage: || stage(Rules::default(), Heights::Level), play: views },
 ];
 
 const ROOM_SIZE: i32 = 1000;
@@ -377,6 +378,22 @@ fn echoes(scene: &mut Scene<Grid>) {
         player.ask(scene, player.run(State::Run)).unwrap();
     }
     blind.actor.order(scene, Command::AddModifier { key: 1, modifier: Modifier::percent(-50), lasting: None });
+    scene.advance(millis(400));
+}
+
+/// One player is in stealth, and two watch from elsewhere.
+fn views(scene: &mut Scene<Grid>) {
+    let [rogue, friend, guest] = [(); 3].map(|()| Player::new(scene));
+    let giant = Visibility::default().on_layers(6).in_phase(EVERY_PHASE).seen_from(9000).with_importance(500);
+    let giant = scene.spawn(Unit::at([4050, 0, 4050]).with_visibility(giant)).unwrap();
+    scene.set_visibility(rogue.actor.id, Visibility::default().hidden(true)).unwrap();
+    scene.set_tag(giant, 8).unwrap();
+    scene.set_tie(friend.client, rogue.actor.id, Some(Tie::Always)).unwrap();
+    scene.set_tie(guest.client, giant, Some(Tie::Revealed)).unwrap();
+    let viewer = Viewer::default().on_layers(3).in_phase(4).with_radius(700).with_cap(20).always_seeing_own();
+    scene.set_viewer(friend.client, viewer.with_eye(Eye::On(giant))).unwrap();
+    scene.set_viewer(guest.client, Viewer::default().with_eye(Eye::At(Point::new(10, 20, 30)))).unwrap();
+    rogue.ask(scene, rogue.run(State::Run)).unwrap();
     scene.advance(millis(400));
 }
 

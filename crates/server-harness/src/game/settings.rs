@@ -23,6 +23,8 @@ pub struct Settings {
     pub npcs: u32,
     /// How far a player sees. Default 3,000.
     pub view_radius: u32,
+    /// The most units that a player sees at once. By default there is no cap.
+    pub view_cap: Option<u32>,
     /// How strictly players are judged: one of [`Rules::PRESETS`]. Default `default`.
     pub preset: String,
     /// Obey what would be refused. Default false.
@@ -50,6 +52,7 @@ impl Default for Settings {
             scenes: 1,
             npcs: 0,
             view_radius: 3000,
+            view_cap: None,
             preset: "default".to_owned(),
             observe_only: false,
             seed: 1,

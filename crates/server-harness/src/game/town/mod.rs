@@ -71,7 +71,7 @@ impl<T: Map, P> Town<T, P> {
         let mut scene = Scene::starting_at(now, site.map.clone(), settings.rules()?);
         scene.set_speed_table(Director::speed_table())?;
         let mut sight = Sight::default();
-        sight.radius = settings.view_radius;
+        (sight.radius, sight.cap) = (settings.view_radius, settings.view_cap);
         scene.set_sight(sight)?;
         director.add_npcs(&mut scene, if is_dungeon { 0 } else { settings.npcs as usize })?;
         Ok(Self {
