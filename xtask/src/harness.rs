@@ -1,4 +1,4 @@
-//! Builds `server-harness`, and runs its commands for `cargo xtask demo` and `cargo xtask soak`.
+//! Builds `server-harness`, and runs its commands for `cargo xtask demo`, `soak` and `cluster`.
 
 use std::env;
 use std::ffi::OsString;
@@ -34,6 +34,10 @@ impl Args {
 
 pub(crate) fn soak(args: Args) -> anyhow::Result<()> {
     shell::run(Command::new(program(Build::ForSpeed)?).arg("soak").args(args.flags))
+}
+
+pub(crate) fn cluster(args: Args) -> anyhow::Result<()> {
+    shell::run(Command::new(program(Build::ForSpeed)?).arg("cluster").args(args.flags))
 }
 
 pub(crate) enum Build {

@@ -29,6 +29,8 @@ enum Task {
     Bench(bench::Args),
     /// Builds the packages for C, Java and C#, and tries each in a new project.
     Bindings(bindings::Args),
+    /// Tries a cluster on loopback: three NATS servers, two gateways, three nodes, bots and faults.
+    Cluster(harness::Args),
     /// Tries what was written against the release on today's crates and server.
     Compat(compat::Args),
     /// Checks that no files of one crate import each other in a cycle.
@@ -59,6 +61,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(args) => bench::run(args),
         Task::Bindings(args) => bindings::run(args),
+        Task::Cluster(args) => harness::cluster(args),
         Task::Compat(args) => compat::run(args),
         Task::Cycles => cycles::run(),
         Task::Demo(args) => harness::demo(args),

@@ -17,7 +17,7 @@ use crate::shared::Shared;
 pub(crate) enum Admission {
     /// Its scene sends the welcome.
     Seated(Arc<Seat>),
-    /// The game must say who it is, with what it knows after this many departures.
+    /// The game or the cluster must say who it is, with what it knows after this many departures.
     Unknown { departures: u64 },
 }
 
@@ -40,6 +40,9 @@ impl Applicant<'_> {
             && token.as_bytes().ct_ne(join.token.as_bytes()).into()
         {
             return Err(Goodbye::new(Reason::WrongToken, "the join token is wrong"));
+        }
+        if self.shared.remote_clock.is_some() {
+            return Ok(Admission::Unknown { departures: 0 });
         }
         let mut lobby = self.shared.lobby.lock();
         if let Some(seat) = join.session.and_then(|key| lobby.seats.get(&key))

@@ -13,8 +13,9 @@ const BACKLOG_SPAN_MAX: Duration = Duration::from_secs(120);
 const BACKLOG_TIME: Duration = Duration::from_secs(10);
 
 /// A token bucket, kept as the instant at which it is full again.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Allowance {
+pub struct Allowance {
     full_at: Instant,
 }
 
@@ -36,7 +37,7 @@ impl Allowance {
     }
 
     /// For something of which a minute's worth may come at once.
-    pub(crate) fn spend_of_minute(&mut self, now: Instant, per_minute: u32) -> bool {
+    pub fn spend_of_minute(&mut self, now: Instant, per_minute: u32) -> bool {
         self.spend(now, Duration::from_secs(60) / per_minute, per_minute)
     }
 

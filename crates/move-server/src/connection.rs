@@ -1,13 +1,14 @@
 //! One client's connection, from its first byte to its goodbye. The limits on a client are enforced here.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::Waker;
 
 use move_core::Instant;
 use move_net::{
     ClientMessage, Complaint, DecodeError, Fault, FrameError, Framer, Goodbye, Join, Pong, Reason, RequestDecoder,
-    ServerMessage,
+    ServerMessage, SessionKey,
 };
 
 use crate::admission::{Admission, Applicant};
@@ -15,9 +16,10 @@ use crate::allowance::MessageAllowance;
 use crate::login::Login;
 use crate::outbox::Outbox;
 use crate::player::PlayerId;
-use crate::seat::{Input, Presence, Seat};
+use crate::seat::{Input, Presence, Seat, Whereabouts};
 use crate::settings::millis;
 use crate::shared::Shared;
+use crate::visitor::Visitor;
 
 /// How many frames of the largest size may come before the game has answered a login.
 const EARLY_FRAMES_MAX: usize = 16;
@@ -71,7 +73,7 @@ impl Connection {
 
     /// Its player, once the join is accepted.
     pub fn player(&self) -> Option<PlayerId> {
-        self.seat.as_ref().map(|seat| seat.player)
+        self.seat.as_ref().filter(|_| self.shared.remote_clock.is_none()).map(|seat| seat.player)
     }
 
     /// With [`Settings::logins`](crate::Settings::logins), the join that waits for the host to say whose its token is.
@@ -100,6 +102,23 @@ impl Connection {
         if let Err(goodbye) = outcome {
             self.close(now, goodbye);
         }
+    }
+
+    /// Seats the pending login, if there is one, for a scene that is elsewhere.
+    #[doc(hidden)]
+    pub fn pass_on(&mut self, now: Instant, peer: IpAddr) -> Option<Visitor> {
+        self.catch_up(now);
+        let PendingLogin { join, early_bytes, .. } = *self.login.take().filter(|_| !self.has_ended)?;
+        // The seat is in no lobby, so its name and place mean nothing.
+        let nowhere = Whereabouts { scene: 0, hops: 0, luggage: None };
+        let presence = Presence::Connected(self.outbox.clone());
+        let seat = Arc::new(Seat::new(PlayerId(0), SessionKey([0; 16]), None, presence, nowhere, self.allowance));
+        self.seat = Some(seat.clone());
+        self.put_deadline_off();
+        if let Err(goodbye) = self.read_frames(&early_bytes) {
+            self.close(now, goodbye);
+        }
+        Some(Visitor { join, peer, seat, outbox: self.outbox.clone() })
     }
 
     /// Takes bytes from the client, split anywhere. After a goodbye they are ignored.
@@ -266,7 +285,10 @@ impl Connection {
                 self.pass_to_scene(seat, Input::Request(wire.request))?;
             }
             Ok(Some(ClientMessage::Game(bytes))) => self.pass_to_scene(seat, Input::Game(bytes))?,
-            Ok(Some(ClientMessage::Ping(sent))) => self.outbox.send(&ServerMessage::Pong(Pong::new(sent, self.now))),
+            Ok(Some(ClientMessage::Ping(sent))) => {
+                let now = self.shared.remote_clock.as_ref().map_or(self.now, |clock| clock());
+                self.outbox.send(&ServerMessage::Pong(Pong::new(sent, now)));
+            }
             Ok(Some(ClientMessage::Join(_))) => return Err(Goodbye::new(Reason::Protocol, "a second join")),
             Ok(Some(ClientMessage::Goodbye(_))) => return Err(Goodbye::new(Reason::Left, "the client said goodbye")),
             Ok(_) => {}

@@ -10,6 +10,7 @@ use prometheus_client::registry::Registry;
 use crate::connection::Connection;
 use crate::departure::Departure;
 use crate::lobby::Standing;
+use crate::metrics::Metrics;
 use crate::settings::Settings;
 use crate::shared::Shared;
 use crate::stage::Stage;
@@ -37,6 +38,23 @@ impl Hub {
     pub fn new(settings: Settings) -> anyhow::Result<Self> {
         settings.validate()?;
         Ok(Self { shared: Arc::new(Shared::new(settings)) })
+    }
+
+    /// A hub for a process of a cluster. Each join is a pending login, to be [passed on](Connection::pass_on).
+    #[doc(hidden)]
+    pub fn in_cluster(settings: Settings, clock: impl Fn() -> Instant + Send + Sync + 'static) -> anyhow::Result<Self> {
+        settings.validate()?;
+        Ok(Self { shared: Arc::new(Shared { remote_clock: Some(Box::new(clock)), ..Shared::new(settings) }) })
+    }
+
+    #[doc(hidden)]
+    pub fn counters(&self) -> &Metrics {
+        &self.shared.metrics
+    }
+
+    #[doc(hidden)]
+    pub fn note_pause(&self, from: Instant, to: Instant) {
+        self.shared.note_pause(from, to);
     }
 
     /// [Starts](World::start) a world as the next scene, counting from 0. Keep advancing the stage until you close it.
@@ -82,7 +100,9 @@ impl Hub {
     }
 
     pub(crate) fn render_metrics(&self, host: Option<&Registry>) -> String {
-        self.shared.metrics.scenes.set(self.shared.doors.count() as i64);
+        if self.shared.remote_clock.is_none() {
+            self.shared.metrics.scenes.set(self.shared.doors.count() as i64);
+        }
         self.shared.metrics.render(host)
     }
 }

@@ -3,6 +3,7 @@
 mod admission;
 mod allowance;
 mod connection;
+mod courier;
 mod departure;
 mod doors;
 mod hub;
@@ -19,7 +20,20 @@ mod shared;
 #[cfg(feature = "sockets")]
 mod sockets;
 mod stage;
+mod visitor;
 mod world;
+
+/// What `move-cluster` builds on. It is no promise: that crate needs just its own version of this one.
+#[doc(hidden)]
+pub mod remote {
+    pub use crate::allowance::Allowance;
+    pub use crate::courier::Courier;
+    pub use crate::metrics::{Failure, Metrics, Population};
+    pub use crate::pauses::PAUSE_MIN;
+    #[cfg(feature = "sockets")]
+    pub use crate::sockets::{ProcessMetrics, Remote};
+    pub use crate::visitor::{Visit, Visitor};
+}
 
 pub use anyhow;
 pub use connection::Connection;

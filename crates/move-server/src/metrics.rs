@@ -26,8 +26,9 @@ pub(crate) fn has_own_label(scene: u32) -> bool {
 }
 
 /// What went wrong on the server's side, while it went on.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Failure {
+pub enum Failure {
     Certificate,
     Checkpoint,
     HandOver,
@@ -53,7 +54,8 @@ impl Failure {
 }
 
 /// One scene's share of the gauges of units and players. It takes that away when it is dropped.
-pub(crate) struct Population {
+#[doc(hidden)]
+pub struct Population {
     scene: u32,
     families: [ByScene<Gauge>; 2],
     gauges: [Gauge; 2],
@@ -61,7 +63,7 @@ pub(crate) struct Population {
 }
 
 impl Population {
-    pub(crate) fn set(&mut self, units: usize, players: usize) {
+    pub fn set(&mut self, units: usize, players: usize) {
         for ((gauge, old), new) in self.gauges.iter().zip(&mut self.counts).zip([units as i64, players as i64]) {
             gauge.inc_by(new - std::mem::replace(old, new));
         }
@@ -77,8 +79,9 @@ impl Drop for Population {
     }
 }
 
+#[doc(hidden)]
 #[derive(Debug)]
-pub(crate) struct Metrics {
+pub struct Metrics {
     registry: Registry,
     units: ByScene<Gauge>,
     players: ByScene<Gauge>,
@@ -87,18 +90,18 @@ pub(crate) struct Metrics {
     complaints: ByReason,
     goodbyes: ByReason,
     failures: ByReason,
-    pub(crate) scenes: Gauge,
+    pub scenes: Gauge,
     pub(crate) paused_seconds: Counter<f64, AtomicU64>,
-    pub(crate) ticks_late: Counter,
-    pub(crate) requests: Counter,
+    pub ticks_late: Counter,
+    pub requests: Counter,
     pub(crate) pull_backs: Counter,
     pub(crate) hand_overs: Counter,
     pub(crate) received_bytes: Counter,
     pub(crate) sent_bytes: Counter,
 }
 
-impl Metrics {
-    pub(crate) fn new() -> Self {
+impl Default for Metrics {
+    fn default() -> Self {
         let mut registry = Registry::with_prefix(PREFIX);
         let metrics = Self {
             ticks_late: register(&mut registry, "ticks_late", "Ticks made up in one step after an overrun"),
@@ -130,14 +133,16 @@ impl Metrics {
         Reason::ALL.iter().for_each(|reason| add(&metrics.goodbyes, reason.name(), 0));
         metrics
     }
+}
 
-    pub(crate) fn population_of(&self, scene: u32) -> Population {
+impl Metrics {
+    pub fn population_of(&self, scene: u32) -> Population {
         let families = [self.units.clone(), self.players.clone()];
         let gauges = families.each_ref().map(|family| family.get_or_create_owned(&scene_label(scene)));
         Population { scene, families, gauges, counts: [0; 2] }
     }
 
-    pub(crate) fn count_failure(&self, failure: Failure) {
+    pub fn count_failure(&self, failure: Failure) {
         add(&self.failures, failure.name(), 1);
     }
 

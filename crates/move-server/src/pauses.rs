@@ -7,7 +7,7 @@ use move_core::Instant;
 use parking_lot::Mutex;
 
 /// A shorter one is an overrun, which the credit of any preset covers.
-pub(crate) const PAUSE_MIN: Duration = Duration::from_millis(500);
+pub const PAUSE_MIN: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Default)]
 pub(crate) struct Pauses {

@@ -25,6 +25,8 @@ pub(crate) struct Shared {
     pub(crate) openings: OnceLock<Mutex<Vec<(u32, Plan)>>>,
     /// It is woken for each opening and each departure.
     pub(crate) waker: OnceLock<Waker>,
+    /// For a hub whose scenes are on other machines: their clock.
+    pub(crate) remote_clock: Option<Box<dyn Fn() -> Instant + Send + Sync>>,
 }
 
 impl Shared {
@@ -33,10 +35,11 @@ impl Shared {
             settings,
             lobby: Mutex::default(),
             doors: Doors::default(),
-            metrics: Metrics::new(),
+            metrics: Metrics::default(),
             pauses: Pauses::default(),
             openings: OnceLock::new(),
             waker: OnceLock::new(),
+            remote_clock: None,
         }
     }
 

@@ -8,12 +8,13 @@ use std::{fmt, mem};
 use move_core::Instant;
 use move_net::{Goodbye, Reason, ServerMessage, UpdateEncoder, Welcome};
 
+use crate::courier::{LocalCourier, Resident};
 use crate::doors::Arrival;
 use crate::metrics::Population;
 use crate::outbox::Outbox;
 use crate::pauses::PAUSE_MIN;
 use crate::player::PlayerId;
-use crate::post::{Post, Resident};
+use crate::post::Post;
 use crate::seat::{Input, Presence, Seat, Whereabouts};
 use crate::settings::millis;
 use crate::shared::Shared;
@@ -70,7 +71,8 @@ impl<W: World + ?Sized> Stage<W> {
     /// Posts to the players between ticks, for a host that acts on a tick's results before it publishes them.
     pub fn post<R>(&mut self, act: impl FnOnce(&mut W, &mut Post<'_>) -> R) -> R {
         let Self { shared, scene, world, residents, encoder, last_tick, .. } = self;
-        act(world, &mut Post { shared, scene: *scene, residents, encoder: encoder.tick(), now: *last_tick })
+        let mut courier = LocalCourier { shared, scene: *scene, residents, now: *last_tick };
+        act(world, &mut Post::through(&mut courier, &shared.metrics, encoder.tick()))
     }
 
     /// When the next tick is due.

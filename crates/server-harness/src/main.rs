@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use server_harness::commands::Command;
 use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// Runs Surefoot: a server, bots, and tools for maps, packets and recordings.
 #[derive(Parser)]
@@ -31,10 +33,13 @@ fn start_log(level: LevelFilter, format: LogFormat) {
     // It would report a failed write to standard error, and panic when that fails too.
     let log = tracing_subscriber::fmt().log_internal_errors(false);
     let log = log.with_max_level(level).with_target(false).with_writer(io::stderr);
+    // The NATS client tells of each connection, which is for debugging.
+    let nats_level = if level == LevelFilter::INFO { LevelFilter::WARN } else { level };
+    let targets = Targets::new().with_default(level).with_target("async_nats", nats_level);
     match format {
-        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).finish().with(targets).init(),
         LogFormat::Json => {
-            log.json().flatten_event(true).init();
+            log.json().flatten_event(true).finish().with(targets).init();
             std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
         }
     }

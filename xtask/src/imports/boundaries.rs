@@ -64,6 +64,13 @@ const BOUNDARIES: &[Boundary] = &[
         must_not_use: &[HARNESS, FILE_FORMATS],
         is_pure: false,
     },
+    Boundary {
+        name: "move-cluster",
+        features: ALL_FEATURES,
+        may_use: &["move-core", "move-net", "move-server"],
+        must_not_use: &[HARNESS],
+        is_pure: false,
+    },
     // Session keys are secrets, so these two do draw the system's randomness.
     Boundary {
         name: "move-ffi",

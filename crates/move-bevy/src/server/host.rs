@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use move_core::{Event, EventKind, Instant, Request, Terrain, UnitId};
+use move_core::{Event, Instant, Request, Terrain, UnitId};
 use move_scene::{ClientId, Scene};
 use move_server::move_net::Goodbye;
 use move_server::{Hub, PlayerId, Post, Settings, Stage, anyhow};
@@ -139,7 +139,7 @@ impl<T: Terrain + Send> move_server::World for Game<T> {
     fn tick(&mut self, now: Instant, post: &mut Post<'_>) -> anyhow::Result<()> {
         self.scene.advance_to(self.origin + now.since(Instant::ZERO));
         for event in self.scene.drain_events() {
-            count(&event.kind, post);
+            post.count_event(&event.kind);
             self.events.push(event);
         }
         for (client, view) in self.scene.publish() {
@@ -152,18 +152,5 @@ impl<T: Terrain + Send> move_server::World for Game<T> {
 
     fn unit_count(&self) -> usize {
         self.scene.unit_count()
-    }
-}
-
-/// For the hub's metrics.
-fn count(event: &EventKind, post: &mut Post<'_>) {
-    match event {
-        EventKind::Refused(error) => post.count_refusal(error.code()),
-        EventKind::WouldRefuse(error) => post.count_would_refuse(error.code()),
-        EventKind::PulledBack(pull_back) => {
-            post.count_refusal(pull_back.cause.code());
-            post.count_pull_back();
-        }
-        _ => {}
     }
 }

@@ -7,7 +7,7 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use move_core::{EventKind, Instant, MoveError, RefusalCode, Request, Role};
+use move_core::{Instant, MoveError, RefusalCode, Request, Role};
 use move_net::{Goodbye, Reason};
 use move_scene::{ClientId, SceneError};
 use move_server::{Hub, PlayerId, Post, Stage, World, anyhow};
@@ -143,15 +143,7 @@ impl Notebook {
 
 fn count_refusals(host: &mut Host, post: &mut Post<'_>) {
     for event in host.scene.drain_events() {
-        match &event.kind {
-            EventKind::Refused(error) => post.count_refusal(error.code()),
-            EventKind::WouldRefuse(error) => post.count_would_refuse(error.code()),
-            EventKind::PulledBack(pull_back) => {
-                post.count_refusal(pull_back.cause.code());
-                post.count_pull_back();
-            }
-            _ => {}
-        }
+        post.count_event(&event.kind);
         host.counted_events.push(event);
     }
 }

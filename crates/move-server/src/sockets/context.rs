@@ -18,6 +18,7 @@ use super::origins::Origins;
 use super::page::Page;
 use super::process_metrics::ProcessMetrics;
 use super::proxies::Proxies;
+use super::remote::Remote;
 use super::snapshots::Snapshots;
 use super::tls::Certificates;
 use crate::hub::Hub;
@@ -62,6 +63,18 @@ pub(super) struct Gate {
     pub(super) census: Mutex<Census>,
 }
 
+impl Gate {
+    pub(super) fn new(settings: &Settings, pages: Vec<Page>) -> anyhow::Result<Self> {
+        Ok(Self {
+            pages,
+            origins: Origins::new(&settings.origins),
+            proxies: Proxies::new(settings)?,
+            certificates: settings.tls.clone().map(Certificates::load).transpose()?,
+            census: Mutex::default(),
+        })
+    }
+}
+
 pub(super) struct Context {
     pub(super) hub: Hub,
     pub(super) game: Arc<dyn Game>,
@@ -71,7 +84,9 @@ pub(super) struct Context {
     pub(super) agenda: Arc<Agenda>,
     /// With a data folder.
     pub(super) snapshots: Option<Snapshots>,
-    pub(super) process_metrics: ProcessMetrics,
+    /// For a process of a cluster, which has no scenes here.
+    pub(super) remote: Option<Box<dyn Remote>>,
+    pub(super) process_metrics: Arc<ProcessMetrics>,
     pub(super) turns: Turns,
     pub(super) bell: Arc<Bell>,
     /// The listeners and the connections.
@@ -83,6 +98,27 @@ pub(super) struct Context {
 }
 
 impl Context {
+    /// With no scenes, no checkpoints and nothing behind it.
+    pub(super) fn new(hub: Hub, game: Arc<dyn Game>, gate: Gate, origin: Instant) -> Self {
+        Self {
+            hub,
+            game,
+            first_scenes: 0,
+            gate,
+            clock: Clock::starting_at(origin),
+            agenda: Arc::default(),
+            snapshots: None,
+            remote: None,
+            process_metrics: Arc::default(),
+            turns: Turns::default(),
+            bell: Arc::default(),
+            tasks: TaskTracker::new(),
+            errands: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            failure: Mutex::default(),
+        }
+    }
+
     pub(super) fn shared(&self) -> &Shared {
         &self.hub.shared
     }
@@ -108,6 +144,7 @@ impl Context {
 
     /// Why it should be restarted, if it should.
     pub(super) fn check_health(&self) -> Result<(), String> {
+        self.remote.iter().try_for_each(|remote| remote.check_health())?;
         self.check_lateness(UNHEALTHY_LATENESS)
     }
 
@@ -119,6 +156,7 @@ impl Context {
         if let Some(scene) = (0..self.first_scenes).find(|&scene| !self.shared().doors.is_open(scene)) {
             return Err(format!("scene {scene} has ended"));
         }
+        self.remote.iter().try_for_each(|remote| remote.check_readiness())?;
         self.check_lateness(UNREADY_LATENESS)
     }
 

@@ -51,3 +51,10 @@ pub struct Opening<'a> {
     /// Where the world's clock starts. With a checkpoint, that is when it was taken.
     pub now: Instant,
 }
+
+impl<'a> Opening<'a> {
+    #[doc(hidden)]
+    pub fn new(scene: u32, plan: Option<&'a [u8]>, checkpoint: Option<&'a [u8]>, now: Instant) -> Self {
+        Self { scene, plan, checkpoint, now }
+    }
+}

@@ -10,7 +10,8 @@ use prometheus_client::registry::Registry;
 
 use crate::metrics::{ByScene, PREFIX, has_own_label, register, scene_label};
 
-pub(super) struct ProcessMetrics {
+#[doc(hidden)]
+pub struct ProcessMetrics {
     registry: Registry,
     tick_seconds: ByScene<Histogram>,
     checkpoint_seconds: Histogram,
@@ -18,8 +19,8 @@ pub(super) struct ProcessMetrics {
     resident_bytes: Gauge,
 }
 
-impl ProcessMetrics {
-    pub(super) fn new() -> Self {
+impl Default for ProcessMetrics {
+    fn default() -> Self {
         let mut registry = Registry::with_prefix(PREFIX);
         let tick_seconds: ByScene<Histogram> =
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_125, 2.0, 14)));
@@ -34,13 +35,20 @@ impl ProcessMetrics {
             registry,
         }
     }
+}
+
+impl ProcessMetrics {
+    /// For more metrics.
+    pub fn registry_mut(&mut self) -> &mut Registry {
+        &mut self.registry
+    }
 
     /// Where a scene counts its ticks.
-    pub(super) fn add_scene(&self, scene: u32) -> Histogram {
+    pub fn add_scene(&self, scene: u32) -> Histogram {
         self.tick_seconds.get_or_create_owned(&scene_label(scene))
     }
 
-    pub(super) fn remove_scene(&self, scene: u32) {
+    pub fn remove_scene(&self, scene: u32) {
         if has_own_label(scene) {
             self.tick_seconds.remove(&scene_label(scene));
         }

@@ -141,6 +141,10 @@ impl Relay<'_> {
 
     /// Asks the game about a join that waits for its login, if there is one. The time to join bounds it.
     async fn log_in(&self) {
+        if let Some(remote) = &self.context.remote {
+            let visitor = self.connection.lock().pass_on(self.context.now(), self.peer);
+            return visitor.into_iter().for_each(|visitor| remote.take_in(visitor));
+        }
         for tries in 0.. {
             let Some(join) = self.connection.lock().pending_login().cloned() else { return };
             let patience = self.connection.lock().deadline().since(self.context.now());

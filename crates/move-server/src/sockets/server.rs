@@ -7,21 +7,20 @@ use std::thread::{self, JoinHandle};
 use std::time::{self, Duration};
 
 use anyhow::{Context as _, anyhow, ensure};
+use move_core::Instant;
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
 use super::census::{SCRAPERS_MAX, Service};
-use super::clock::Clock;
-use super::context::{Context, Gate, Turns};
+use super::context::{Context, Gate};
 use super::file_limit::raise_file_limit;
 use super::folder::Folder;
 use super::game::{Game, Opening};
 use super::keeper::Keeper;
-use super::origins::Origins;
 use super::page::Page;
 use super::process_metrics::ProcessMetrics;
-use super::proxies::Proxies;
+use super::remote::Remote;
 use super::snapshots::Snapshots;
 use super::stored::Roster;
 use super::tls::Certificates;
@@ -114,16 +113,8 @@ impl Server {
     fn launch(hub: Hub, game: Arc<dyn Game>, pages: Vec<Page>) -> anyhow::Result<Self> {
         let shared = hub.shared.clone();
         let settings = &shared.settings;
-        let gate = Gate {
-            pages,
-            origins: Origins::new(&settings.origins),
-            proxies: Proxies::new(settings)?,
-            certificates: settings.tls.clone().map(Certificates::load).transpose()?,
-            census: Mutex::default(),
-        };
-        raise_file_limit(u64::from(settings.limits.connections + SCRAPERS_MAX));
-        let runtime = tokio::runtime::Builder::new_multi_thread().thread_name("sockets").enable_all().build()?;
-        let (addresses, listeners) = bind_all(&runtime, settings)?;
+        let gate = Gate::new(settings, pages)?;
+        let (runtime, addresses, listeners) = bind_all(settings, true)?;
 
         let folder = settings.data.as_deref().map(Folder::open).transpose()?;
         let roster = folder.as_ref().map_or(Ok(Roster::default()), |folder| startup::read(folder, &shared))?;
@@ -134,35 +125,47 @@ impl Server {
             stages.values().map(|stage| stage.last_tick).fold(startup::clock_origin(&roster, &shared), Ord::max);
         startup::seat_players(&shared, &roster, &mut stages, origin);
 
+        let is_first = |scene: &&u32| roster.scenes.get(scene).is_none_or(Option::is_none);
         let context = Arc::new(Context {
-            hub,
-            first_scenes: stages.keys().take_while(|scene| roster.scenes.get(scene).is_none_or(Option::is_none)).count()
-                as u32,
-            game,
-            gate,
-            clock: Clock::starting_at(origin),
-            agenda: Arc::default(),
+            first_scenes: stages.keys().take_while(is_first).count() as u32,
             snapshots: folder.as_ref().map(|_| Snapshots::default()),
-            process_metrics: ProcessMetrics::new(),
-            turns: Turns::default(),
-            bell: Arc::default(),
-            tasks: Default::default(),
-            errands: Default::default(),
-            stopping: Default::default(),
-            failure: Mutex::default(),
+            ..Context::new(hub, game, gate, origin)
         });
         shared.waker.get_or_init(|| context.bell.clone().into());
         stages.into_iter().for_each(|(scene, stage)| pool::add(&context, stage, scene < context.first_scenes));
-        let handle = runtime.handle().clone();
-        let mut server =
-            Self { context: context.clone(), addresses, pool: Vec::new(), keeper: None, runtime: Some(runtime) };
+        let mut server = Self { context, addresses, pool: Vec::new(), keeper: None, runtime: Some(runtime) };
         server.start_threads(folder.map(|folder| Keeper::new(folder, roster.worlds)))?;
-        context.tasks.spawn_on(errands::hand_out(context.clone()), &handle);
-        context.tasks.spawn_on(listener::watch_certificates(context.clone()), &handle);
-        for (listener, service) in listeners {
-            context.tasks.spawn_on(listener::accept_all(context.clone(), listener, service), &handle);
-        }
+        server.start_tasks(listeners);
         Ok(server)
+    }
+
+    /// The sockets of a process of a cluster. With no pages it takes no clients, and serves only the metrics.
+    #[doc(hidden)]
+    pub fn start_remote(
+        hub: &Hub,
+        process_metrics: Arc<ProcessMetrics>,
+        remote: impl Remote,
+        pages: Option<Vec<Page>>,
+    ) -> anyhow::Result<Self> {
+        let settings = &hub.shared.settings;
+        let takes_clients = pages.is_some();
+        let gate = Gate::new(settings, pages.unwrap_or_default())?;
+        let (runtime, addresses, listeners) = bind_all(settings, takes_clients)?;
+        let context = Context::new(hub.clone(), Arc::new(Fixed(Mutex::default())), gate, Instant::ZERO);
+        let context = Arc::new(Context { remote: Some(Box::new(remote)), process_metrics, ..context });
+        let server = Self { context, addresses, pool: Vec::new(), keeper: None, runtime: Some(runtime) };
+        server.start_tasks(listeners);
+        Ok(server)
+    }
+
+    fn start_tasks(&self, listeners: Listeners) {
+        let _in_runtime = self.runtime.as_ref().map(Runtime::enter);
+        let context = &self.context;
+        context.tasks.spawn(errands::hand_out(context.clone()));
+        context.tasks.spawn(listener::watch_certificates(context.clone()));
+        for (listener, service) in listeners {
+            context.tasks.spawn(listener::accept_all(context.clone(), listener, service));
+        }
     }
 
     fn start_threads(&mut self, keeper: Option<Keeper>) -> std::io::Result<()> {
@@ -283,7 +286,11 @@ impl Server {
     }
 }
 
-fn bind_all(runtime: &Runtime, settings: &Settings) -> anyhow::Result<(Addresses, Vec<(TcpListener, Service)>)> {
+type Listeners = Vec<(TcpListener, Service)>;
+
+fn bind_all(settings: &Settings, takes_clients: bool) -> anyhow::Result<(Runtime, Addresses, Listeners)> {
+    raise_file_limit(u64::from(settings.limits.connections + SCRAPERS_MAX));
+    let runtime = tokio::runtime::Builder::new_multi_thread().thread_name("sockets").enable_all().build()?;
     let _in_runtime = runtime.enter();
     let mut listeners = Vec::new();
     let mut bind = |address, service| -> anyhow::Result<SocketAddr> {
@@ -293,11 +300,11 @@ fn bind_all(runtime: &Runtime, settings: &Settings) -> anyhow::Result<(Addresses
         Ok(bound)
     };
     let addresses = Addresses {
-        listen: bind(settings.listen, Service::Tcp)?,
+        listen: if takes_clients { bind(settings.listen, Service::Tcp)? } else { settings.listen },
         web: settings.web.map(|address| bind(address, Service::Web)).transpose()?,
         metrics: settings.metrics.map(|address| bind(address, Service::Metrics)).transpose()?,
     };
-    Ok((addresses, listeners))
+    Ok((runtime, addresses, listeners))
 }
 
 impl Drop for Server {

@@ -1,17 +1,23 @@
 //! The subcommands. Each has a file with its `Args` and its `run`.
 
 mod bots;
+mod cluster;
 mod decode;
 mod demo;
+mod gateway;
 mod map;
+mod nats_flags;
+mod node;
 mod playground;
 mod probe;
 mod replay;
 mod route;
 mod serve;
+mod server_flags;
 mod simulate;
 mod soak;
 mod speeds;
+mod status;
 mod tls_flags;
 mod token;
 mod trace;
@@ -22,12 +28,18 @@ mod trace;
 pub enum Command {
     /// Runs bots against a server on loopback.
     Bots(bots::Args),
+    /// Tries a whole cluster on loopback: NATS, gateways, nodes, bots and faults.
+    Cluster(cluster::Args),
     /// Prints what move requests hold, given one in hex on each line.
     Decode(decode::Args),
     /// Runs a server and its bots over loopback TCP, compares the two sides, and draws the paths.
     Demo(demo::Args),
+    /// Holds the sockets of a cluster's players, until Ctrl-C or SIGTERM.
+    Gateway(Box<gateway::Args>),
     /// Prints a grid as Moving AI text, or a mesh in the compact form.
     Map(map::Args),
+    /// Runs scenes for a cluster. On Ctrl-C or SIGTERM it passes them to the other nodes.
+    Node(Box<node::Args>),
     /// Serves the playground: a page to play on in the browser, with NPCs and bots.
     Playground(playground::Args),
     /// Answers questions about routes, legs and heights on a navigation mesh.
@@ -44,6 +56,8 @@ pub enum Command {
     Speeds(speeds::Args),
     /// Plays hours of a real scene, codec and clients over bad links, on a virtual clock.
     Simulate(simulate::Args),
+    /// Prints which node of a cluster owns which scene.
+    Status(status::Args),
     /// Prints a login token for `serve`.
     Token(token::Args),
     /// Runs scripted units on a real scene, and prints a JSON line for each.
@@ -58,9 +72,12 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Bots(args) => bots::run(args),
+            Self::Cluster(args) => cluster::run(args),
             Self::Decode(args) => decode::run(args),
             Self::Demo(args) => demo::run(args),
+            Self::Gateway(args) => gateway::run(*args),
             Self::Map(args) => map::run(args),
+            Self::Node(args) => node::run(*args),
             Self::Playground(args) => playground::run(args),
             Self::Probe(args) => probe::run(args),
             Self::Replay(args) => replay::run(args),
@@ -69,6 +86,7 @@ impl Command {
             Self::Simulate(args) => simulate::run(args),
             Self::Soak(args) => soak::run(args),
             Self::Speeds(args) => speeds::run(args),
+            Self::Status(args) => status::run(args),
             Self::Token(args) => token::run(args),
             Self::Trace(args) => trace::run(args),
         }

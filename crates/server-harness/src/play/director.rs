@@ -75,7 +75,8 @@ impl Effect {
 /// Fills a scene and keeps things happening in it.
 #[derive(Debug, Clone)]
 pub struct Director {
-    random: Pcg64Mcg,
+    /// A checkpoint keeps it, so that a replay puts newcomers where they were.
+    pub(crate) random: Pcg64Mcg,
     map: AnyMap,
     land: Arc<Land>,
     /// When, to whom, and whether it is the end of a ride.

@@ -22,31 +22,58 @@ pub(super) struct ServerProcess {
 
 impl ServerProcess {
     pub(super) fn start(listen: SocketAddr, flags: &[OsString]) -> anyhow::Result<Self> {
+        Self::run("serve", Some(listen), flags)
+    }
+
+    /// Any subcommand that prints where it listens, if it does, and then where its metrics are.
+    pub(super) fn run(subcommand: &str, listen: Option<SocketAddr>, flags: &[OsString]) -> anyhow::Result<Self> {
         let mut command = Command::new(env::current_exe()?);
-        command.args(["serve", "--log", "warn", "--metrics", "127.0.0.1:0", "--listen"]).arg(listen.to_string());
-        command.args(flags).env_remove("SUREFOOT_TOKEN").env_remove("SUREFOOT_LOGIN_SECRET").stdout(Stdio::piped());
-        let mut server = Self { child: command.spawn().context("cannot start the server")?, listen, metrics: ANY_PORT };
+        command.args([subcommand, "--log", "warn", "--metrics", "127.0.0.1:0"]).args(flags).stdout(Stdio::piped());
+        command.args(listen.iter().flat_map(|listen| ["--listen".to_owned(), listen.to_string()]));
+        // They would give it a token, or another NATS.
+        for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SUREFOOT_")) {
+            command.env_remove(name);
+        }
+        let child = command.spawn().context("cannot start the server")?;
+        let mut server = Self { child, listen: ANY_PORT, metrics: ANY_PORT };
         let mut lines = BufReader::new(server.child.stdout.take().context("the server has no output")?).lines();
         let mut address = || lines.next()?.ok()?.split([' ', '/']).find_map(|word| word.parse().ok());
-        (server.listen, server.metrics) = address().zip(address()).context("the server did not start")?;
+        let listen = if listen.is_some() { address() } else { Some(ANY_PORT) };
+        (server.listen, server.metrics) =
+            listen.zip(address()).with_context(|| format!("`{subcommand}` did not start"))?;
         Ok(server)
     }
 
-    /// Sends it a signal such as `TERM`.
     pub(super) fn signal(&self, name: &str) -> anyhow::Result<()> {
-        let status = Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.child.id())).status();
-        ensure!(status.context("this trial needs a Unix shell")?.success(), "cannot send SIG{name} to the server");
-        Ok(())
+        signal(self.child.id(), name)
     }
 
     pub(super) fn metrics(&self) -> anyhow::Result<Metrics> {
+        self.get("/metrics").map(Metrics)
+    }
+
+    /// The inner error is what `/readyz` finds wrong.
+    pub(super) fn readiness(&self) -> anyhow::Result<Result<(), String>> {
+        let answer = self.get("/readyz")?;
+        let body = answer.lines().last().unwrap_or_default();
+        Ok(if body == "ok" { Ok(()) } else { Err(body.to_owned()) })
+    }
+
+    fn get(&self, path: &str) -> anyhow::Result<String> {
         let mut socket = TcpStream::connect(self.metrics).context("the server is gone")?;
         socket.set_read_timeout(Some(Duration::from_secs(30)))?;
-        socket.write_all(b"GET /metrics HTTP/1.0\r\n\r\n")?;
+        socket.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes())?;
         let mut text = String::new();
         socket.read_to_string(&mut text)?;
-        Ok(Metrics(text))
+        Ok(text)
     }
+}
+
+/// Sends a process a signal such as `TERM`.
+pub(super) fn signal(id: u32, name: &str) -> anyhow::Result<()> {
+    let status = Command::new("sh").arg("-c").arg(format!("kill -{name} {id}")).status();
+    ensure!(status.context("this trial needs a Unix shell")?.success(), "cannot send SIG{name} to the server");
+    Ok(())
 }
 
 impl Drop for ServerProcess {

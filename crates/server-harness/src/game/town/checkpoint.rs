@@ -3,6 +3,7 @@
 use move_core::Instant;
 use move_core::save::Format;
 use move_scene::{ClientId, Scene};
+use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -19,13 +20,17 @@ struct Stored {
     npcs: u32,
     /// Each player with its client and its `rested_at`.
     guests: Vec<(u64, ClientId, Instant)>,
+    #[serde(default)]
+    random: Option<Pcg64Mcg>,
 }
 
 impl<T: Map, P> Town<T, P> {
     pub(super) fn take_checkpoint(&self) -> Checkpoint {
         let scene = self.scene.clone();
         let guests = self.guests.iter().map(|(player, guest)| (player.0, guest.client, guest.rested_at)).collect();
-        let mut stored = Stored { scene: ByteBuf::new(), map: self.map_checksum, npcs: self.settings.npcs, guests };
+        let random = Some(self.director.random.clone());
+        let mut stored =
+            Stored { scene: ByteBuf::new(), map: self.map_checksum, npcs: self.settings.npcs, guests, random };
         Box::new(move || {
             stored.guests.sort_unstable();
             stored.scene = scene.save_without_terrain().into();
@@ -47,8 +52,11 @@ impl<T: Map, P> Town<T, P> {
             tracing::info!(scene = self.number, "the map or the settings have changed, so only the players are kept");
             self.scene.advance_to(old.now());
         }
-        // Or newcomers would start just where the first players did.
-        self.director.reseed(self.scene.now().as_micros() as u64);
+        match stored.random {
+            Some(random) => self.director.random = random,
+            // Or newcomers would start just where the first players did.
+            None => self.director.reseed(self.scene.now().as_micros() as u64),
+        }
         for (player, client, rested_at) in stored.guests {
             let client = if is_same { client } else { self.move_in(&mut old, client)? };
             self.add_guest(PlayerId(player), Guest { client, rested_at });

@@ -109,9 +109,8 @@ impl<T: Map, P> Town<T, P> {
 
     fn count_refusals(&mut self, post: &mut Post<'_>) {
         for event in &self.events {
+            post.count_event(&event.kind);
             match &event.kind {
-                EventKind::Refused(error) => post.count_refusal(error.code()),
-                EventKind::WouldRefuse(error) => post.count_would_refuse(error.code()),
                 EventKind::StaysLate { lateness } => {
                     let owner = self.scene.unit(event.unit).and_then(|unit| self.players.get(&unit.owner()?.0));
                     tracing::warn!(
@@ -121,8 +120,6 @@ impl<T: Map, P> Town<T, P> {
                 }
                 EventKind::PulledBack(pull_back) => {
                     tracing::debug!(unit = %event.unit, "pulled back to {}: {}", pull_back.to, pull_back.cause);
-                    post.count_refusal(pull_back.cause.code());
-                    post.count_pull_back();
                 }
                 _ => {}
             }

@@ -1,0 +1,7 @@
+//! The broker on a real NATS.
+
+mod connect;
+mod names;
+mod streams;
+
+pub(crate) use streams::Nats;
