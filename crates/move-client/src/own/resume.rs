@@ -7,6 +7,10 @@ use move_core::{Attitude, Correction, Course, Fixed, Passage, Point, Request};
 
 use super::{Env, Intent, Own};
 
+/// A unit on the run goes on earning while the offer comes and the claim goes back. That is taken for a quarter of a
+/// second. If it was less and the credit falls short, the server pulls the unit back just as the client would have.
+const UNDERWAY_PER_SECOND: u32 = 4;
+
 impl Own {
     /// Whether nothing but reconnections has raised the revision since the one that it has.
     pub(super) fn has_missed_nothing(&self, correction: &Correction) -> bool {
@@ -23,11 +27,15 @@ impl Own {
         // One request has one attitude, and one speed.
         let ground = if correction.gait.attitude == Attitude::Swim { Passage::Water } else { Passage::Land };
         let from = Point::from(correction.movement.from);
-        let route = env.terrain.route(from, self.claim(env).into(), ground).ok()?;
+        let to = Point::from(self.claim(env));
+        let walk = if let Course::Walk(walk) = &correction.movement.course { Some(walk) } else { None };
+        // A server that still walks the unit finds the way by itself, also across a waterline. Only its length counts.
+        let route = env.terrain.route(from, to, ground).ok().or(walk.map(|_| vec![to]))?;
         let legs = [&from].into_iter().chain(&route).zip(&route);
         let length = legs.fold(Fixed::ZERO, |sum, (from, &to)| sum.saturating_add(from.distance(to)));
         let cost = length.saturating_add(self.cost_of_speeding_up(correction));
-        let is_paid_for = route.len() <= Request::POINTS_MAX && cost < correction.resume?.reach;
+        let earned = walk.map_or(0, |walk| walk.speed.max(walk.target) / UNDERWAY_PER_SECOND);
+        let is_paid_for = route.len() <= Request::POINTS_MAX && cost < correction.resume?.reach.saturating_add(earned);
         is_paid_for.then(|| route.into_iter().map(Point::round).collect())
     }
 

@@ -180,3 +180,14 @@ fn with_a_server_of_the_first_release_the_game_is_told_too() {
     world.peers[0].reads = as_first_release;
     assert_eq!(world.run(400).corrections(), [Cause::Spawn, Cause::PullBack]);
 }
+
+#[test]
+fn a_runner_that_has_never_rested_is_not_pulled_back_for_the_time_that_a_welcome_takes() {
+    let mut world = World::new(200);
+    world.run(500).client().travel(HERO, GOAL).unwrap();
+    for _ in 0..3 {
+        world.run(1500).cut_connection(20, |_| {});
+    }
+    world.run(25_000).assert_agree_and_unflagged();
+    assert!(!world.corrections().contains(&Cause::PullBack), "{:?}", world.corrections());
+}
