@@ -42,7 +42,7 @@ struct PendingLogin {
 /// Dropping it [loses](Self::lose) it, at the last instant that it was given.
 pub struct Connection {
     shared: Arc<Shared>,
-    outbox: Arc<Outbox>,
+    pub(crate) outbox: Arc<Outbox>,
     /// From the join on.
     seat: Option<Arc<Seat>>,
     login: Option<Box<PendingLogin>>,

@@ -1,10 +1,14 @@
 //! The bytes that wait for one connection. Writing to it never blocks, so no client can hold a tick up.
 
 use std::mem;
+#[cfg(feature = "sockets")]
+use std::task::Poll;
 use std::task::Waker;
 
 use move_net::{Goodbye, Reason, ServerMessage};
 use parking_lot::Mutex;
+#[cfg(feature = "sockets")]
+use prometheus_client::metrics::counter::Counter;
 
 #[derive(Debug)]
 pub(crate) struct Outbox {
@@ -20,6 +24,8 @@ struct State {
     sending_bytes: usize,
     goodbye: Option<Goodbye>,
     waker: Option<Waker>,
+    /// It is woken only for the goodbye.
+    goodbye_waker: Option<Waker>,
 }
 
 impl State {
@@ -28,7 +34,14 @@ impl State {
             ServerMessage::Goodbye(goodbye.clone()).write_frame(&mut self.waiting);
             self.goodbye = Some(goodbye);
             self.wake();
+            self.goodbye_waker.take().into_iter().for_each(Waker::wake);
         }
+    }
+
+    fn take(&mut self, bytes: &mut Vec<u8>) -> usize {
+        bytes.clear();
+        mem::swap(bytes, &mut self.waiting);
+        mem::replace(&mut self.sending_bytes, bytes.len())
     }
 
     fn wake(&self) {
@@ -76,21 +89,48 @@ impl Outbox {
 
     /// Replaces `bytes` with what waits. Returns how many were taken the time before, which have now been sent.
     pub(crate) fn take(&self, bytes: &mut Vec<u8>) -> usize {
-        bytes.clear();
-        let mut state = self.state.lock();
-        mem::swap(bytes, &mut state.waiting);
-        mem::replace(&mut state.sending_bytes, bytes.len())
+        self.state.lock().take(bytes)
     }
 
     pub(crate) fn set_waker(&self, waker: &Waker) {
-        let mut state = self.state.lock();
-        if !state.waker.as_ref().is_some_and(|old| old.will_wake(waker)) {
-            state.waker = Some(waker.clone());
-        }
+        keep(&mut self.state.lock().waker, waker);
     }
 
     /// A waker can keep a whole task's memory alive, and an outbox outlives its connection until the next tick.
     pub(crate) fn clear_waker(&self) {
-        self.state.lock().waker = None;
+        let mut state = self.state.lock();
+        state.waker = None;
+        state.goodbye_waker = None;
+    }
+}
+
+#[cfg(feature = "sockets")]
+impl Outbox {
+    /// Replaces `bytes` with the next to write, and counts the last as sent. False means that there will be no more.
+    pub(crate) fn poll_take(&self, bytes: &mut Vec<u8>, waker: &Waker, sent_bytes: &Counter) -> Poll<bool> {
+        let mut state = self.state.lock();
+        if let count @ 1.. = state.take(bytes) {
+            sent_bytes.inc_by(count as u64);
+        }
+        if bytes.is_empty() && state.goodbye.is_none() {
+            keep(&mut state.waker, waker);
+            return Poll::Pending;
+        }
+        Poll::Ready(!bytes.is_empty())
+    }
+
+    pub(crate) fn poll_goodbye(&self, waker: &Waker) -> Poll<()> {
+        let mut state = self.state.lock();
+        if state.goodbye.is_some() {
+            return Poll::Ready(());
+        }
+        keep(&mut state.goodbye_waker, waker);
+        Poll::Pending
+    }
+}
+
+fn keep(slot: &mut Option<Waker>, waker: &Waker) {
+    if !slot.as_ref().is_some_and(|old| old.will_wake(waker)) {
+        *slot = Some(waker.clone());
     }
 }

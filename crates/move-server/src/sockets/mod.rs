@@ -25,6 +25,7 @@ mod stored;
 mod tls;
 mod transport;
 mod web;
+mod writer;
 
 pub use file_limit::raise_file_limit;
 pub use game::{Game, Opening};

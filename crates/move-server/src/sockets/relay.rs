@@ -1,21 +1,22 @@
-//! Carries bytes between one socket and its [`Connection`], and gives that the time.
+//! Carries bytes from one socket to its [`Connection`], gives that the time, and sees both to their end.
 
 use std::future::poll_fn;
 use std::io;
 use std::net::IpAddr;
-use std::pin::pin;
-use std::task::Poll;
+use std::sync::Arc;
 use std::time::Duration;
 
 use move_net::{Goodbye, Reason};
 use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::context::Context;
 use super::errands;
 use super::transport::{Sink, Source};
+use super::writer::write_all;
 use crate::connection::Connection;
-use crate::settings::millis;
+use crate::outbox::Outbox;
 
 /// How long a client has to take its goodbye.
 const LINGER: Duration = Duration::from_secs(1);
@@ -26,37 +27,42 @@ const LINGER_READS_MAX: usize = 256;
 /// Before the game is asked again about an account whose last session it is still storing.
 const LOGIN_PAUSE: Duration = Duration::from_millis(200);
 
-/// Reading and writing share the connection. They are one task, so its lock is never waited for.
+/// Its lock is never waited for, as only one task has it.
 struct Relay<'a> {
     context: &'a Context,
     peer: IpAddr,
     connection: Mutex<Connection>,
 }
 
-pub(super) async fn run(context: &Context, peer: IpAddr, mut source: Source, mut sink: Sink) {
-    let relay = Relay { context, peer, connection: Mutex::new(context.hub.connect(context.now())) };
-    if let Err(error) = relay.run_until_goodbye(&mut source, &mut sink).await {
+type Writing = AbortOnDropHandle<io::Result<()>>;
+
+pub(super) async fn run(context: &Arc<Context>, peer: IpAddr, mut source: Source, sink: Sink) {
+    let connection = context.hub.connect(context.now());
+    let outbox = connection.outbox.clone();
+    let sink = Arc::new(tokio::sync::Mutex::new(sink));
+    let writing = AbortOnDropHandle::new(tokio::spawn(write_all(context.clone(), outbox.clone(), sink.clone())));
+    let relay = Relay { context, peer, connection: Mutex::new(connection) };
+    if let Err(error) = relay.run_until_goodbye(&mut source, &outbox, writing).await {
         let connection = relay.connection.into_inner();
         let player = connection.player().map(|player| player.0);
         connection.lose(context.now());
         tracing::debug!(%peer, player, "connection lost: {error}");
     }
-    _ = timeout(LINGER, sink.finish(None)).await;
+    _ = timeout(LINGER, async { sink.lock().await.finish(None).await }).await;
 }
 
 impl Relay<'_> {
     /// An error means that the connection was lost first.
-    async fn run_until_goodbye(&self, source: &mut Source, sink: &mut Sink) -> io::Result<()> {
-        let mut writing = pin!(self.write_all(sink));
+    async fn run_until_goodbye(&self, source: &mut Source, outbox: &Outbox, mut writing: Writing) -> io::Result<()> {
         let mut has_written_all = false;
         // A token of its own, because each poll locks it.
         let stopping = self.context.stopping.child_token();
         tokio::select! {
             biased;
-            () = self.wait_for_goodbye() => {}
+            () = poll_fn(|task| outbox.poll_goodbye(task.waker())) => {}
             () = async { stopping.cancelled().await; Box::pin(sleep(LAST_WORDS)).await } => self.close(Goodbye::new(Reason::Shutdown, "the server is stopping")),
             result = &mut writing => {
-                result?;
+                result??;
                 has_written_all = true;
             }
             result = self.read_all(source) => result?,
@@ -67,7 +73,7 @@ impl Relay<'_> {
 
         let linger = async {
             if !has_written_all {
-                writing.await?;
+                writing.await??;
             }
             let mut ignored = Vec::new();
             for _ in 0..LINGER_READS_MAX {
@@ -92,51 +98,6 @@ impl Relay<'_> {
             Reason::Left | Reason::Shutdown => tracing::debug!(%peer, player, "{goodbye}"),
             _ => tracing::info!(%peer, player, text = goodbye.text, "dropped for {}", goodbye.reason),
         }
-    }
-
-    async fn wait_for_goodbye(&self) {
-        poll_fn(|task| {
-            let mut connection = self.connection.lock();
-            connection.set_waker(task.waker());
-            if connection.goodbye().is_some() { Poll::Ready(()) } else { Poll::Pending }
-        })
-        .await
-    }
-
-    /// Replaces `bytes` with the next to write. False means that there will be no more.
-    async fn wait_for_bytes(&self, bytes: &mut Vec<u8>) -> bool {
-        poll_fn(|task| {
-            let mut connection = self.connection.lock();
-            connection.set_waker(task.waker());
-            // Asked first, or a goodbye that came in between would never be written.
-            let is_closed = connection.goodbye().is_some();
-            let has_bytes = connection.take_bytes(bytes);
-            if has_bytes || is_closed { Poll::Ready(has_bytes) } else { Poll::Pending }
-        })
-        .await
-    }
-
-    /// Ends when the goodbye is written.
-    async fn write_all(&self, sink: &mut Sink) -> io::Result<()> {
-        let limit_ms = self.context.settings().limits.silence_ms;
-        let awake = || self.context.shared().pauses.awake(self.context.now());
-        let mut bytes = Vec::new();
-        while self.wait_for_bytes(&mut bytes).await {
-            let mut write = pin!(sink.write(&bytes));
-            let deadline = awake() + millis(limit_ms);
-            loop {
-                if let Ok(result) = timeout(deadline.since(awake()), &mut write).await {
-                    break result?;
-                }
-                if awake() >= deadline {
-                    self.close(Goodbye::new(Reason::NotReading, format!("an update went unread for {limit_ms} ms")));
-                    // The goodbye cannot start in the middle of a frame.
-                    break write.await?;
-                }
-            }
-        }
-        let reason = self.connection.lock().goodbye().map(|goodbye| goodbye.reason);
-        sink.finish(reason).await
     }
 
     /// Asks the game about a join that waits for its login, if there is one. The time to join bounds it.
