@@ -278,7 +278,8 @@ impl Units {
             }
             // Only a waypoint or a phase went by, which observers foresee. A passenger has neither.
             self.wheel.schedule(slot, mover.next_wake());
-            let line = self.draws_lines.then(|| mover.line().filter(|_| mover.is_moving())).flatten();
+            // Not `is_moving`, which reads a part of the unit that was not prefetched.
+            let line = self.draws_lines.then(|| mover.line().filter(|line| !line.is_at_rest())).flatten();
             line.into_iter().for_each(|line| self.lines[slot] = line);
             self.off_line.set(slot, line.is_none());
         }

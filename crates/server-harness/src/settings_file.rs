@@ -17,6 +17,7 @@ pub(crate) struct SettingsFile {
     pub(crate) game: game::Settings,
     pub(crate) map: MapTable,
     pub(crate) dungeon_map: MapTable,
+    #[cfg(feature = "cluster")]
     pub(crate) cluster: move_cluster::Settings,
 }
 
@@ -25,15 +26,19 @@ impl SettingsFile {
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
         let read = || anyhow::Ok(toml::from_str(&input::read_text(path, FILE_MIB_MAX)?)?);
         let mut file: Self = read().with_context(|| format!("cannot read the settings in {}", path.display()))?;
-        let Self { server, game, map, dungeon_map, cluster } = &mut file;
+        let Self { server, game, map, dungeon_map, .. } = &mut file;
         let maps = [&mut game.map, &mut game.dungeon].into_iter().flatten();
         let others = [&mut game.record, &mut server.data, &mut map.heights, &mut dungeon_map.heights];
         let tls = server.tls.iter_mut().flat_map(|tls| [&mut tls.certificate, &mut tls.key]);
-        let nats_tls = cluster.tls.iter_mut().flat_map(|tls| [&mut tls.authority, &mut tls.certificate, &mut tls.key]);
-        let nats = nats_tls.chain([&mut cluster.credentials]).flatten();
         let is_file = |named: &Path| named != Path::new("courtyard") || path.with_file_name(named).exists();
-        for named in maps.filter(|named| is_file(named)).chain(others.into_iter().flatten()).chain(tls).chain(nats) {
+        for named in maps.filter(|named| is_file(named)).chain(others.into_iter().flatten()).chain(tls) {
             *named = path.with_file_name(&*named);
+        }
+        #[cfg(feature = "cluster")]
+        {
+            let move_cluster::Settings { tls, credentials, .. } = &mut file.cluster;
+            let tls = tls.iter_mut().flat_map(|tls| [&mut tls.authority, &mut tls.certificate, &mut tls.key]);
+            tls.chain([credentials]).flatten().for_each(|named| *named = path.with_file_name(&*named));
         }
         Ok(file)
     }

@@ -22,7 +22,7 @@ pub(super) struct Client {
     pub(super) account: String,
     pub(super) first_scene: u32,
     socket: Option<Socket>,
-    key: Option<SessionKey>,
+    pub(super) key: Option<SessionKey>,
     /// A session that it has said goodbye to. Its next login may take that up before the goodbye ends it.
     forsaken: Option<SessionKey>,
     /// Unique among all clients.

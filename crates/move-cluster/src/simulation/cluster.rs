@@ -33,7 +33,7 @@ pub(super) struct Cluster {
     pub(super) nodes: Vec<(Arc<House>, Life)>,
     pub(super) gateways: Vec<(Arc<Desk>, Life)>,
     pub(super) clients: Vec<Client>,
-    connections_seen: u64,
+    pub(super) connections_seen: u64,
 }
 
 /// Runs a trial on a clock that jumps to whatever is due next.

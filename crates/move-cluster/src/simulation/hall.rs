@@ -45,7 +45,7 @@ pub(super) struct State {
     pub(super) step_count: u64,
     pub(super) trap: Option<Trap>,
     pub(super) shelves: BTreeMap<Key, VecDeque<(Stored, Moment)>>,
-    sequence: u64,
+    pub(super) sequence: u64,
     mailboxes: BTreeMap<ProcessId, mpsc::UnboundedSender<Bytes>>,
 }
 

@@ -7,4 +7,5 @@ mod cluster;
 mod game;
 mod hall;
 mod life;
+mod stored;
 mod trials;

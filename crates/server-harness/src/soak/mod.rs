@@ -1,5 +1,6 @@
 //! Trials of a real server on loopback. Each prints its figures, and fails if they are not as they must be.
 
+#[cfg(feature = "cluster")]
 pub(crate) mod cluster;
 pub(crate) mod costly;
 pub(crate) mod instances;

@@ -53,6 +53,7 @@ impl ServerProcess {
     }
 
     /// The inner error is what `/readyz` finds wrong.
+    #[cfg(feature = "cluster")]
     pub(super) fn readiness(&self) -> anyhow::Result<Result<(), String>> {
         let answer = self.get("/readyz")?;
         let body = answer.lines().last().unwrap_or_default();
