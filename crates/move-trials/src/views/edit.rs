@@ -87,7 +87,7 @@ impl Edit {
             6..=8 => Self::Command(unit, Move::to(point(dice)).into()),
             9 => Self::Command(unit, Facing::Unit(other).into()),
             10..=11 => Self::Board { passenger: unit, carrier: other },
-            12 => dice.pick(&[Self::Disconnect, Self::Reconnect, |_| Self::Connect])(client),
+            12 => dice.pick::<fn(_) -> _>(&[Self::Disconnect, Self::Reconnect, |_| Self::Connect])(client),
             13 => Self::GiveControl(client, dice.pick(Role::ALL), unit),
             14..=15 => Self::Echo(client),
             16..=19 => Self::Visibility(unit, visibility(dice)),
