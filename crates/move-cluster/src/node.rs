@@ -9,6 +9,7 @@ use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
 use move_core::save::Format;
 use move_net::Goodbye;
+use move_server::remote::{UNHEALTHY_LATENESS, UNREADY_LATENESS, check_lateness};
 use tokio::time::{Instant as Moment, sleep, sleep_until};
 
 use crate::broker::{Address, Shelf};
@@ -30,10 +31,6 @@ const LIST_EVERY: Duration = Duration::from_secs(5);
 /// Few, so that each stands still only briefly.
 const RELEASES_AT_ONCE: usize = 4;
 const KICK_AGAIN_AFTER: Duration = Duration::from_millis(250);
-/// With a tick this late, it should get no new players.
-const UNREADY_LATENESS: Duration = Duration::from_secs(2);
-/// With one this late, it should be restarted.
-const UNHEALTHY_LATENESS: Duration = Duration::from_secs(30);
 
 pub(crate) fn start(house: &Arc<House>, messages: BoxStream<'static, Bytes>) {
     let process = &house.process;
@@ -164,22 +161,24 @@ pub(crate) async fn kick(process: &Process, account: &str, goodbye: Goodbye) -> 
 }
 
 pub(crate) fn check_health(house: &House) -> Result<(), String> {
-    check_lateness(house, UNHEALTHY_LATENESS)
+    check_lateness(lateness(house), UNHEALTHY_LATENESS)
 }
 
 pub(crate) fn check_readiness(house: &House) -> Result<(), String> {
     let lease = house.lease.term().is_none().then(|| "the node has no lease".to_owned());
     let draining = house.is_draining().then(|| "the node is draining".to_owned());
     let shunned = house.shunned().pop_first().map(|(scene, why)| format!("scene {scene} does not open: {why}"));
-    let faults =
-        [draining, lease, house.process.store.trouble(), shunned, check_lateness(house, UNREADY_LATENESS).err()];
+    let faults = [
+        draining,
+        lease,
+        house.process.store.trouble(),
+        shunned,
+        check_lateness(lateness(house), UNREADY_LATENESS).err(),
+    ];
     let faults: Vec<_> = faults.into_iter().flatten().collect();
     if faults.is_empty() { Ok(()) } else { Err(faults.join("; ")) }
 }
 
-fn check_lateness(house: &House, limit: Duration) -> Result<(), String> {
-    match house.cards.lock().values().filter_map(|card| card.ticking_since).min().map(|since| since.elapsed()) {
-        Some(lateness) if lateness > limit => Err(format!("a tick is {} s late", lateness.as_secs())),
-        _ => Ok(()),
-    }
+fn lateness(house: &House) -> Option<Duration> {
+    house.cards.lock().values().filter_map(|card| card.ticking_since).min().map(|since| since.elapsed())
 }

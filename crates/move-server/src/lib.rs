@@ -31,7 +31,9 @@ pub mod remote {
     pub use crate::metrics::{Failure, Metrics, Population};
     pub use crate::pauses::PAUSE_MIN;
     #[cfg(feature = "sockets")]
-    pub use crate::sockets::{ProcessMetrics, Remote};
+    pub use crate::sockets::{
+        ProcessMetrics, Remote, UNHEALTHY_LATENESS, UNREADY_LATENESS, check_lateness, thread_count,
+    };
     pub use crate::visitor::{Visit, Visitor};
 }
 

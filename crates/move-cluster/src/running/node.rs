@@ -1,14 +1,13 @@
 //! A process that runs scenes.
 
+use std::fmt;
 use std::net::SocketAddr;
-use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, thread};
 
 use anyhow::ensure;
 use move_net::Goodbye;
-use move_server::remote::Remote;
+use move_server::remote::{Remote, thread_count};
 use move_server::{Game, Server};
 
 use super::engine::Engine;
@@ -64,8 +63,7 @@ impl Node {
         own.metrics = server.metrics;
         own.limits = server.limits;
         own.data = server.data;
-        // At least two, so that one scene that blocks does not hold all the others up.
-        let threads = own.threads.unwrap_or(thread::available_parallelism().map_or(1, NonZero::get).max(2) as u32);
+        let threads = thread_count(&own);
 
         let (engine, messages) = Engine::start(own, cluster, Arc::new(game))?;
         let process = engine.process.clone();

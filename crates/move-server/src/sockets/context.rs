@@ -14,6 +14,7 @@ use super::agenda::Agenda;
 use super::census::Census;
 use super::clock::Clock;
 use super::game::Game;
+use super::lateness::{UNHEALTHY_LATENESS, UNREADY_LATENESS, check_lateness};
 use super::origins::Origins;
 use super::page::Page;
 use super::process_metrics::ProcessMetrics;
@@ -24,11 +25,6 @@ use super::tls::Certificates;
 use crate::hub::Hub;
 use crate::settings::Settings;
 use crate::shared::Shared;
-
-/// With a tick this late, it should get no new players.
-const UNREADY_LATENESS: Duration = Duration::from_secs(2);
-/// With one this late, it should be restarted.
-const UNHEALTHY_LATENESS: Duration = Duration::from_secs(30);
 
 /// How many calls of each kind the game may have at once.
 pub(super) struct Turns {
@@ -145,7 +141,7 @@ impl Context {
     /// Why it should be restarted, if it should.
     pub(super) fn check_health(&self) -> Result<(), String> {
         self.remote.iter().try_for_each(|remote| remote.check_health())?;
-        self.check_lateness(UNHEALTHY_LATENESS)
+        check_lateness(self.lateness(), UNHEALTHY_LATENESS)
     }
 
     /// Why it should get no new players, if it should not.
@@ -157,13 +153,10 @@ impl Context {
             return Err(format!("scene {scene} has ended"));
         }
         self.remote.iter().try_for_each(|remote| remote.check_readiness())?;
-        self.check_lateness(UNREADY_LATENESS)
+        check_lateness(self.lateness(), UNREADY_LATENESS)
     }
 
-    fn check_lateness(&self, limit: Duration) -> Result<(), String> {
-        match self.agenda.oldest_due().map(|due| self.now().since(due)) {
-            Some(lateness) if lateness > limit => Err(format!("a tick is {} s late", lateness.as_secs())),
-            _ => Ok(()),
-        }
+    fn lateness(&self) -> Option<Duration> {
+        self.agenda.oldest_due().map(|due| self.now().since(due))
     }
 }

@@ -9,6 +9,7 @@ mod file_limit;
 mod folder;
 mod game;
 mod keeper;
+mod lateness;
 mod listener;
 mod origins;
 mod page;
@@ -29,7 +30,9 @@ mod writer;
 
 pub use file_limit::raise_file_limit;
 pub use game::{Game, Opening};
+pub use lateness::{UNHEALTHY_LATENESS, UNREADY_LATENESS, check_lateness};
 pub use page::Page;
+pub use pool::thread_count;
 pub use process_metrics::ProcessMetrics;
 pub use remote::Remote;
 pub use server::{Addresses, Server};

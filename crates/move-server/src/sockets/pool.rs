@@ -1,6 +1,8 @@
 //! The threads that tick the scenes.
 
+use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread;
 use std::time::{self, Duration};
 
 use move_core::Instant;
@@ -9,7 +11,7 @@ use super::agenda::Act;
 use super::context::Context;
 use super::snapshots::Snapshot;
 use crate::metrics::Failure;
-use crate::settings::millis;
+use crate::settings::{Settings, millis};
 use crate::stage::Stage;
 
 const REST_MAX: Duration = Duration::from_secs(3600);
@@ -109,4 +111,10 @@ fn checkpoint(context: &Context, act: &mut Act) {
         world: stage.world_mut().checkpoint(),
     };
     snapshots.put(stage.scene(), snapshot);
+}
+
+/// How many threads tick the scenes.
+pub fn thread_count(settings: &Settings) -> u32 {
+    // At least two, so that one scene that blocks does not hold all the others up.
+    settings.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get).max(2) as u32)
 }

@@ -1,7 +1,6 @@
 //! Starts and stops the listeners and the threads.
 
 use std::net::SocketAddr;
-use std::num::NonZero;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{self, Duration};
@@ -169,9 +168,7 @@ impl Server {
     }
 
     fn start_threads(&mut self, keeper: Option<Keeper>) -> std::io::Result<()> {
-        // At least two, so that one scene that blocks does not hold all the others up.
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get).max(2);
-        for number in 0..self.context.settings().threads.map_or_else(cores, |count| count as usize) {
+        for number in 0..pool::thread_count(self.context.settings()) {
             let context = self.context.clone();
             self.pool
                 .push(thread::Builder::new().name(format!("scenes {number}")).spawn(move || pool::work(&context))?);
