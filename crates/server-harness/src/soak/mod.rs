@@ -4,6 +4,7 @@
 pub(crate) mod cluster;
 pub(crate) mod costly;
 pub(crate) mod instances;
+mod line;
 pub(crate) mod pause;
 mod plan;
 mod process;

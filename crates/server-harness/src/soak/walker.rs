@@ -1,6 +1,5 @@
 //! A client whose every goal is a new point, so that where its hero rests tells which request the server knew last.
 
-use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::{self, Duration};
 
@@ -10,6 +9,7 @@ use move_core::{Cause, Instant, Point, Role, UnitId};
 use move_nav::AnyMap;
 use move_net::{ClientMessage, Join, ServerMessage, Welcome};
 
+use super::line::Line;
 use crate::peer::correction_in;
 
 const GOAL_EVERY: Duration = Duration::from_millis(100);
@@ -19,7 +19,7 @@ const SQUARE: i32 = 61;
 pub(super) struct Walker {
     session: Session<AnyMap>,
     epoch: time::Instant,
-    socket: Option<TcpStream>,
+    line: Line,
     /// That of this connection.
     pub(super) welcome: Option<Welcome>,
     /// Where this connection first said that its hero is.
@@ -40,7 +40,7 @@ impl Walker {
         Self {
             session: Session::new(Client::new(map, Settings::default())),
             epoch: now,
-            socket: None,
+            line: Line::default(),
             welcome: None,
             found_at: None,
             server_now: Instant::ZERO,
@@ -53,10 +53,7 @@ impl Walker {
     }
 
     pub(super) fn connect(&mut self, server: SocketAddr) -> anyhow::Result<()> {
-        let socket = TcpStream::connect(server)?;
-        socket.set_nodelay(true)?;
-        socket.set_nonblocking(true)?;
-        self.socket = Some(socket);
+        self.line = Line::new(TcpStream::connect(server)?)?;
         self.welcome = None;
         self.found_at = None;
         Ok(self.session.join(Join::default())?)
@@ -86,7 +83,7 @@ impl Walker {
             }
             message.write_frame(&mut bytes);
         }
-        self.socket.take_if(|socket| socket.write_all(&bytes).is_err());
+        self.line.write(&bytes);
         Ok(())
     }
 
@@ -110,9 +107,7 @@ impl Walker {
     }
 
     fn read(&mut self) -> anyhow::Result<()> {
-        let mut bytes = Vec::new();
-        let is_waiting = |error: io::Error| error.kind() == io::ErrorKind::WouldBlock;
-        self.socket.take_if(|socket| !socket.read_to_end(&mut bytes).is_err_and(is_waiting));
+        let bytes = self.line.read();
         let mut rest = &bytes[..];
         while let Some(mut message) = self.session.read_message(&mut rest)? {
             match &mut message {

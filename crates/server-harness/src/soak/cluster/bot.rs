@@ -1,7 +1,6 @@
 //! A bot that walks, changes scenes, and keeps asking the game a question, so that it knows when it is not heard.
 
 use std::collections::VecDeque;
-use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::{self, Duration};
 
@@ -16,6 +15,7 @@ use super::fleet::SCENES;
 use super::trail::Trail;
 use crate::peer::correction_in;
 use crate::play::{Director, Tag, millis_in, random};
+use crate::soak::line::Line;
 
 /// It asks for a scene with such a number, and is told that there is none.
 const FIRST_QUESTION: u32 = 1_000_000;
@@ -48,7 +48,7 @@ pub(super) struct Bot {
     session: Session<AnyMap>,
     epoch: time::Instant,
     random: Pcg64Mcg,
-    socket: Option<TcpStream>,
+    line: Line,
     connection_count: usize,
     first_scene: u32,
     pub(super) welcome: Option<Welcome>,
@@ -76,7 +76,7 @@ impl Bot {
         Self {
             session: Session::new(Client::new(map, Settings::default())),
             epoch: now,
-            socket: None,
+            line: Line::default(),
             connection_count: number as usize / SCENES as usize,
             first_scene: number % SCENES,
             welcome: None,
@@ -97,7 +97,7 @@ impl Bot {
 
     /// It resumes, and so is told its whole scene again.
     pub(super) fn look_again(&mut self) {
-        self.socket = None;
+        self.line = Line::default();
         self.heroes_seen = None;
         self.heard_at[1] = self.heard_at[0];
     }
@@ -111,7 +111,7 @@ impl Bot {
     ) -> anyhow::Result<()> {
         let now = time::Instant::now();
         self.session.advance_to(Instant::ZERO + (now - self.epoch));
-        if self.socket.is_none() && now >= self.next_connection {
+        if self.line.is_lost() && now >= self.next_connection {
             self.connect(gateways, now)?;
         }
         self.read(now, tally)?;
@@ -129,7 +129,7 @@ impl Bot {
             }
             message.write_frame(&mut bytes);
         }
-        self.socket.take_if(|socket| socket.write_all(&bytes).is_err());
+        self.line.write(&bytes);
         Ok(())
     }
 
@@ -138,9 +138,7 @@ impl Bot {
         self.next_connection = now + RECONNECT_AFTER;
         self.connection_count += 1;
         let Ok(socket) = TcpStream::connect(gateways[self.connection_count % gateways.len()]) else { return Ok(()) };
-        socket.set_nodelay(true)?;
-        socket.set_nonblocking(true)?;
-        self.socket = Some(socket);
+        self.line = Line::new(socket)?;
         let mut join = Join::default();
         join.scene = self.first_scene;
         Ok(self.session.join(join)?)
@@ -176,9 +174,7 @@ impl Bot {
     }
 
     fn read(&mut self, now: time::Instant, tally: &mut Tally) -> anyhow::Result<()> {
-        let mut bytes = Vec::new();
-        let is_waiting = |error: io::Error| error.kind() == io::ErrorKind::WouldBlock;
-        self.socket.take_if(|socket| !socket.read_to_end(&mut bytes).is_err_and(is_waiting));
+        let bytes = self.line.read();
         let mut rest = &bytes[..];
         while let Some(mut message) = self.session.read_message(&mut rest)? {
             match &mut message {
