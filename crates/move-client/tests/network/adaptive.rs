@@ -57,6 +57,19 @@ fn a_stall_is_forgiven_up_to_the_longest() {
 }
 
 #[test]
+fn a_jump_over_water_while_the_body_catches_up_is_no_pull_back() {
+    let ditch = grid(|column, _| if (80..82).contains(&column) { Surface::Water } else { Surface::Ground });
+    let mut world = World::under(Rules::adaptive(), ditch, 50, Instant::ZERO);
+    world.run(2000).peers[0].is_stalled = true;
+    world.client().steer(HERO, Some(EAST)).unwrap();
+    world.run(8000).peers[0].is_stalled = false;
+    world.run(4900).client().jump(HERO).unwrap();
+    world.run(10_000);
+    assert!(!world.events.iter().any(|event| matches!(event.kind, EventKind::PulledBack(_))));
+    assert!(world.server_position().x > 10_000, "{}", world.server_position());
+}
+
+#[test]
 fn a_slow_that_begins_in_a_stall_costs_an_honest_player_nothing() {
     let mut world = world();
     world.client().travel(HERO, xz(29_000, 150)).unwrap();

@@ -3,8 +3,9 @@
 use alloc::boxed::Box;
 use core::time::Duration;
 
-use super::echo::{Echo, longest_stall};
+use super::echo::{Echo, longest_stall, span};
 use super::state::Judge;
+use super::track::Kind;
 use crate::moment::Moment;
 use crate::unit::Unit;
 use crate::{Adaptive, EventKind, Instant, Rules};
@@ -60,11 +61,21 @@ impl Judge {
     /// since they need the credit for its lateness.
     pub(crate) fn hear_bare_echo(&mut self, cx: &mut Moment<'_>, unit: &Unit, seen: Option<Instant>) {
         let is_blind = cx.now > self.sees_until();
-        match &mut self.echo {
-            Some(echo) if is_blind => echo.deferred = echo.deferred.max(seen.filter(|&seen| seen <= cx.now)),
-            _ => self.hear_echo(cx, seen),
+        let limit = self.newest_echo_before_landing().filter(|&limit| seen > Some(limit));
+        if let Some(echo) = self.echo.as_mut().filter(|_| is_blind || limit.is_some()) {
+            echo.deferred = echo.deferred.max(seen.filter(|&seen| seen <= cx.now));
+        }
+        if !is_blind {
+            self.hear_echo(cx, limit.or(seen));
         }
         self.end_turn(cx, unit);
+    }
+
+    /// After a stall, requests can wait for seconds while the body makes for a jump, and they too need the credit for that.
+    /// Half the margin pays for the short waits of a good link, which so cost no sight.
+    fn newest_echo_before_landing(&self) -> Option<Instant> {
+        let oldest = self.queue.requests.front().filter(|_| self.track.kind == Kind::Landing)?;
+        Some(oldest.seen? + span(self.rules.adaptive?.margin_ms) / 2)
     }
 
     /// After each message, once it has been paid for.
