@@ -38,6 +38,22 @@ fn another_players_turn_is_shown_without_a_jump() {
 }
 
 #[test]
+fn a_straight_steer_is_shown_at_full_speed_through_a_late_update() {
+    for late_from in (500..1700).step_by(50) {
+        let mut world = World::new(40);
+        world.join(xz(650, 650));
+        world.client().steer(HERO, Some(EAST)).unwrap();
+        let hero = world.peers[0].hero;
+        world.run(late_from);
+        for elapsed in (0..600).step_by(10) {
+            world.peers[1].is_stalled = elapsed < 240;
+            let speed = world.run(10).peers[1].client.pose(hero).unwrap().speed;
+            assert_eq!(speed, 600, "{elapsed} ms into a delay that began at {late_from}");
+        }
+    }
+}
+
+#[test]
 fn the_servers_clock_is_kept() {
     let mut world = World::new(100);
     assert_eq!(world.client().server_now(), Some(Instant::from_millis(1000)));

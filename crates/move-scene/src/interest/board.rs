@@ -14,6 +14,9 @@ const REST_TOLERANCE: Fixed = Fixed::lit("2");
 const FACING_TOLERANCE: u16 = 2048;
 /// The next piece of a long path is told this long before the last one runs out.
 const PIECE_OVERLAP: Duration = Duration::from_millis(500);
+/// A walk that goes on past the told one is told this much sooner than the lookahead asks. More costs bytes, as a stick
+/// often turns meanwhile.
+const RENEWAL_OVERLAP: Duration = Duration::from_millis(100);
 const MILLISECOND: Duration = Duration::from_millis(1);
 
 #[derive(Debug, Clone, Default)]
@@ -171,9 +174,14 @@ impl Board {
             return true;
         }
         let soon = now + sight.lookahead;
-        let truth = mover.position_at(soon);
-        let shown = trajectory.position_at(soon);
-        let runs_out = !told.is_whole && trajectory.end() <= soon + PIECE_OVERLAP;
-        runs_out || !truth.is_within(sight.tolerance.into(), shown) || truth.y.dist(shown.y) > sight.tolerance
+        let is_off_at = |at: Instant| {
+            let (truth, shown) = (mover.position_at(at), trajectory.position_at(at));
+            !truth.is_within(sight.tolerance.into(), shown) || truth.y.dist(shown.y) > sight.tolerance
+        };
+        let end = trajectory.end();
+        let runs_out = !told.is_whole && end <= soon + PIECE_OVERLAP;
+        // Left to the last moment, a late update would show the unit at rest where the told walk ends.
+        let goes_on = || now < end && end <= soon + RENEWAL_OVERLAP && is_off_at(end + sight.lookahead);
+        runs_out || is_off_at(soon) || goes_on()
     }
 }
