@@ -26,6 +26,7 @@ export interface Backdrop {
   draw(pen: Pen, window: Window, now: number): void;
   /** Takes the state of the doors from a client. */
   readDoors(client: Client): void;
+  isWater(x: number, z: number): boolean;
   /** The height of the ground under a unit, and whether there is a floor over its head. */
   standing(at: Point): { ground: number; isCovered: boolean };
 }

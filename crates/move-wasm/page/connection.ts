@@ -3,6 +3,7 @@
 import type { Client, ClientEvent } from "move-wasm";
 import type { Backdrop } from "./backdrop";
 import { type Conditions, Link } from "./link";
+import { recall, remember } from "./memory";
 
 const RETRY_FIRST_MS = 1000;
 const RETRY_MAX_MS = 5000;
@@ -21,7 +22,10 @@ export class Connection {
   state: "connecting" | "connected" | "lost" = "connecting";
   /** Why the connection is lost. */
   trouble = "";
+  /** The last welcome gave this tab a new hero in place of one that it had. */
+  hasLostHero = false;
 
+  private hasHadHero: boolean;
   private link: Link | undefined;
   private retryAt = 0;
   private retryMs = RETRY_FIRST_MS;
@@ -33,8 +37,19 @@ export class Connection {
     token: string,
     private readonly hear: (event: ClientEvent) => void,
   ) {
-    this.client = map.newClient({ token });
+    const sessionKey = recall("key");
+    this.hasHadHero = sessionKey !== undefined;
+    this.client = map.newClient(sessionKey === undefined ? { token } : { token, sessionKey });
     this.witness = map.newClient();
+    // The key is stored only between two loads, or a duplicate of this tab would take the hero away.
+    remember("key");
+    addEventListener("pageshow", () => {
+      remember("key");
+    });
+    addEventListener("pagehide", () => {
+      remember("key", this.client.sessionKey ?? sessionKey);
+      this.cut("You left.");
+    });
   }
 
   /** How fast the player's clock runs. */
@@ -78,12 +93,6 @@ export class Connection {
     this.retryMs = Math.min(this.retryMs * 2, RETRY_MAX_MS);
   }
 
-  leave(): void {
-    this.client.leave();
-    this.link?.close(this.client.pollBytes());
-    this.cut("You left.");
-  }
-
   private open(): void {
     const address = new URL("ws", location.href);
     address.protocol = location.protocol.replace("http", "ws");
@@ -109,6 +118,8 @@ export class Connection {
   private handle(event: ClientEvent): void {
     if (event.type === "welcome" && this.link) {
       [this.state, this.retryMs] = ["connected", RETRY_FIRST_MS];
+      this.hasLostHero = this.hasHadHero && !event.resumed;
+      this.hasHadHero = true;
     } else if (event.type === "goodbye") {
       this.cut(`Connection lost: ${event.text}.`, FINAL_REASONS.includes(event.reason));
     } else if (event.type === "wrong_map") {

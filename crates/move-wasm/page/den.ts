@@ -24,21 +24,15 @@ interface Swipe {
   degrees: number;
 }
 
-type Message = Layout | Swipe | { type: "news"; text: string };
+export type DenMessage = Layout | Swipe | { type: "news"; text: string };
 
 export class Den {
   private layout: Layout | undefined;
   private swipe: (Swipe & { since: number }) | undefined;
 
-  /** Takes one of the server's JSON messages. Returns what there is to tell the player, if anything. */
-  hear(json: string): string | undefined {
-    const message = JSON.parse(json) as Message;
-    if (message.type === "den") {
-      this.layout = message;
-      return undefined;
-    }
+  hear(message: DenMessage): void {
+    if (message.type === "den") this.layout = message;
     if (message.type === "swipe") this.swipe = { ...message, since: performance.now() };
-    return message.text;
   }
 
   /** The pen's unit is a cell of this size. */

@@ -1,5 +1,8 @@
 /** Small helpers for elements and canvases. */
 
+import { recall, remember } from "./memory";
+import { onSlide } from "./touch";
+
 export type Pen = CanvasRenderingContext2D;
 
 export const TAU = Math.PI * 2;
@@ -36,14 +39,16 @@ export function markChosen(id: string, value: string): void {
   for (const button of buttonsOf(id)) button.setAttribute("aria-pressed", String(button.value === value));
 }
 
-/** Shows a slider's value beside it, and reports it now and on each change. */
+/** Shows a slider's value beside it, and reports it now and on each change. It keeps its value across a reload. */
 export function watchSlider(id: string, unit: string, take: (value: number) => void): void {
   const slider = element(id, HTMLInputElement);
+  slider.value = recall(id) ?? slider.value;
   const report = (): void => {
+    remember(id, slider.value);
     setText(`${id}-value`, `${slider.value} ${unit}`);
     take(slider.valueAsNumber);
   };
-  slider.addEventListener("input", report);
+  onSlide(slider, report);
   report();
 }
 

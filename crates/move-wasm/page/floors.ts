@@ -58,6 +58,10 @@ export class Floors implements Backdrop {
     this.shut = new Set([...areas].filter((area) => !client.isOpen(area)));
   }
 
+  isWater(x: number, z: number): boolean {
+    return this.polygons.some(({ water, corners }) => water && surrounds(corners, x, z));
+  }
+
   standing(at: Point): { ground: number; isCovered: boolean } {
     const top = this.mesh.groundHeight({ ...at, y: this.heights[1] }) ?? at.y;
     return { ground: Math.min(at.y, this.mesh.groundHeight(at) ?? at.y), isCovered: top - at.y > HEADROOM };
@@ -130,6 +134,15 @@ export class Floors implements Backdrop {
     const share = (middle(polygon) - low) / Math.max(1, high - low);
     return `rgb(${LOW.map((value, channel) => value + ((HIGH[channel] ?? value) - value) * share).join(" ")})`;
   }
+}
+
+/** A point is in a convex polygon if it is on the same side of every edge. */
+function surrounds(corners: Point[], x: number, z: number): boolean {
+  const sides = corners.map((from, index) => {
+    const to = corners[(index + 1) % corners.length] ?? from;
+    return (to.x - from.x) * (z - from.z) - (to.z - from.z) * (x - from.x);
+  });
+  return sides.every((side) => side >= 0) || sides.every((side) => side <= 0);
 }
 
 function trace(pen: Pen, corners: Point[]): void {

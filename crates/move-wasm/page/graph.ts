@@ -27,7 +27,7 @@ export class Graph {
       const [from, to] = [Math.round(xOf(this.samples[index - 1]?.at ?? at)), Math.round(xOf(at))];
       if (isStalled) box(pen, "#ff6b7a26", from, 0, to - from, height);
     });
-    pen.font = "10px system-ui, sans-serif";
+    pen.font = "12px system-ui, sans-serif";
     pen.fillStyle = COLOURS.quiet;
     const step = GRID_STEP * Math.ceil(fastest / GRID_STEP / 4);
     for (let speed = step; speed <= fastest; speed += step) {

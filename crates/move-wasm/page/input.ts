@@ -21,6 +21,13 @@ export interface Stick {
   dy: number;
 }
 
+/** A control that has the focus keeps the keys that work it: a slider its arrows, and the others Space. */
+function isForControl({ target, code }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLElement)) return false;
+  if (target.matches("[type=range]")) return code.startsWith("Arrow");
+  return code === "Space" && target.matches("button, input");
+}
+
 export class Input {
   private readonly held = new Set<string>();
   private press: (Stick & { pointer: number; isDrag: boolean }) | undefined;
@@ -28,8 +35,7 @@ export class Input {
   constructor(canvas: HTMLCanvasElement, click: (x: number, y: number) => void, jump: () => void) {
     addEventListener("keydown", (event) => {
       if (!canvas.offsetParent || event.ctrlKey || event.metaKey || event.altKey) return;
-      // Whoever tabs to a control keeps its keys.
-      if (!event.code.startsWith("Key") && event.target !== document.body) return;
+      if (isForControl(event)) return;
       if (KEYS[event.code]) this.held.add(event.code);
       else if (event.code !== "Space") return;
       else if (!event.repeat) jump();

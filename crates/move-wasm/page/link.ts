@@ -66,8 +66,7 @@ export class Link {
     return this.down.takeDue(now);
   }
 
-  close(farewell?: Bytes): void {
-    if (farewell && this.socket.readyState === WebSocket.OPEN) this.socket.send(farewell);
+  close(): void {
     this.socket.close();
   }
 }

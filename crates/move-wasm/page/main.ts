@@ -5,12 +5,20 @@ import wasm from "move-wasm/move_wasm_bg.wasm";
 import { element, onClick, setText } from "./dom";
 import { Floors } from "./floors";
 import { Gallery } from "./gallery";
+import { recallChoice, remember } from "./memory";
 import { Play } from "./play";
+import { clickWithAnyFinger } from "./touch";
 import { Town } from "./town";
 
 const VIEWS = ["play", "gallery"];
 
+/** It comes after the #, so that it is in no request and no log. A + or a & is part of it. */
+function tokenOfAddress(): string {
+  return new URLSearchParams(location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)).get("token") ?? "";
+}
+
 function show(chosen: string): void {
+  remember("view", chosen);
   for (const view of VIEWS) {
     element(view, HTMLElement).hidden = view !== chosen;
     element(`show-${view}`, HTMLElement).setAttribute("aria-pressed", String(view === chosen));
@@ -20,15 +28,15 @@ function show(chosen: string): void {
 async function start(): Promise<void> {
   const [map] = await Promise.all([fetch("world.map"), init({ module_or_path: wasm })]);
   if (!map.ok) throw new Error(`the server answered ${map.status} for the map`);
-  // After the #, so that the token is in no request and no log.
-  const token = decodeURIComponent(/^#token=(.*)/.exec(location.hash)?.[1] ?? "");
   const bytes = new Uint8Array(await map.arrayBuffer());
   const backdrop = Mesh.isMesh(bytes) ? new Floors(bytes) : new Town(new TextDecoder().decode(bytes));
-  const [play, gallery] = [new Play(backdrop, token), new Gallery()];
+  const [play, gallery] = [new Play(backdrop, tokenOfAddress()), new Gallery()];
   for (const view of VIEWS)
     onClick(`show-${view}`, () => {
       show(view);
     });
+  show(recallChoice("view", VIEWS, "play"));
+  clickWithAnyFinger();
   addEventListener("hashchange", () => {
     location.reload();
   });

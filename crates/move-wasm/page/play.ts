@@ -1,48 +1,51 @@
 /** The first view: joins the controls, the connection and the drawing. */
 
-import type { Cause, ClientEvent, Gait } from "move-wasm";
+import type { ClientEvent } from "move-wasm";
 import type { Backdrop } from "./backdrop";
 import { Connection } from "./connection";
 import { Den } from "./den";
-import { buttonsOf, element, markChosen, onClick, setText, watchSlider } from "./dom";
+import { element, setText } from "./dom";
+import { GaitBar } from "./gaits";
 import { Graph } from "./graph";
 import { Input } from "./input";
 import { stallLeft } from "./link";
-import { Log } from "./log";
+import { News } from "./news";
+import { Notices } from "./notices";
+import { Panel } from "./panel";
 import { type Frame, Stage } from "./stage";
+import { asSentence, DISMOUNT, NEW_HERO } from "./words";
 
 /** Keeps the connection going between frames, and while the other view is shown. */
 const STEP_EVERY_MS = 50;
-const STATES: Gait["state"][] = ["walk", "run", "sprint", "gallop"];
-const CORRECTIONS: Partial<Record<Cause, string>> = {
-  hold: "Rooted",
-  forced: "Knocked back",
-  teleport: "Teleported",
-  led: "Led",
-  terrain: "Blocked",
-};
 
 export class Play {
   private readonly connection: Connection;
   private readonly stage: Stage;
   private readonly input: Input;
+  private readonly news: News;
+  private readonly gaits: GaitBar;
+  private readonly panel: Panel;
   private readonly graph = new Graph();
-  private readonly den = new Den();
-  private readonly log = new Log();
-  private preset = "default";
-  private state: Gait["state"] = "run";
-  private pullBacks = 0;
+  private readonly notices = new Notices();
   private meteredAt = 0;
 
   constructor(
     private readonly map: Backdrop,
     token: string,
   ) {
-    this.stage = new Stage(map, this.den);
+    const den = new Den();
+    this.stage = new Stage(map, den);
     element("door", HTMLElement).hidden = !map.hasDoor;
     this.connection = new Connection(map, token, (event) => {
       this.hear(event);
     });
+    this.news = new News(this.connection, this.stage, den, this.notices);
+    const wish = (text: string): boolean =>
+      this.attempt(() => {
+        this.connection.wish(text);
+      });
+    this.gaits = new GaitBar(this.connection.client, wish);
+    this.panel = new Panel(this.connection, this.notices, wish);
     const jump = (): void => {
       this.attempt(() => {
         this.connection.client.jump();
@@ -58,19 +61,14 @@ export class Play {
     this.stage.minimap.addEventListener("click", (event) => {
       this.travel(...this.stage.pointOnMinimap(event.offsetX, event.offsetY));
     });
-    // A second finger makes no click while the first one steers.
+    // A jump cannot wait for the finger to lift.
     element("jump", HTMLButtonElement).addEventListener("pointerdown", jump);
     element("jump", HTMLButtonElement).addEventListener("click", ({ detail }) => {
       if (detail === 0) jump();
     });
-    this.wireMoves();
-    this.wirePanel();
     setInterval(() => {
       this.step();
     }, STEP_EVERY_MS);
-    addEventListener("pagehide", () => {
-      this.connection.leave();
-    });
   }
 
   draw(): void {
@@ -84,6 +82,7 @@ export class Play {
     this.graph.draw({ at: now, ...speeds, isStalled: stallLeft(conditions, now) > 0 });
     setText("speed", Math.round(speeds.you));
     setText("ghost-speed", Math.round(speeds.ghost));
+    this.gaits.draw();
     this.showReadings(frame);
   }
 
@@ -92,8 +91,7 @@ export class Play {
     this.connection.step();
     if (client.status()) {
       client.steer(this.input.heading);
-      // Each time, so that it also holds for a new hero, and after the server has set a gait.
-      client.setGait({ state: this.state });
+      this.gaits.apply();
     }
     if (this.input.heading !== undefined) element("hint", HTMLElement).classList.add("read");
 
@@ -109,7 +107,6 @@ export class Play {
     setText("position", hero ? `${Math.round(hero.position.x)}, ${Math.round(hero.position.z)}` : "–");
     element("position", HTMLElement).dataset.height = String(Math.round(hero?.position.y ?? 0));
     setText("in-view", `${others.length} units`);
-    element("ride", HTMLElement).setAttribute("aria-pressed", String(this.isMounted()));
     const seconds = (now - this.meteredAt) / 1000;
     if (seconds < 1) return;
     for (const way of ["up", "down"] as const) {
@@ -119,124 +116,34 @@ export class Play {
     this.meteredAt = now;
   }
 
-  private isMounted(): boolean {
-    return typeof this.connection.client.ownPose()?.mount === "number";
-  }
-
-  /** Does what the player asked for at this instant, or says why the client will not. */
-  private attempt(act: () => void): void {
+  /** Does what the player asked for at this instant, or says why the client will not. Returns whether it did. */
+  private attempt(act: () => void, reason?: string): boolean {
     this.connection.step();
     try {
       act();
     } catch (error) {
-      this.log.add("refusal", "Not sent", error instanceof Error ? error.message : String(error));
+      this.news.notSent(reason ?? asSentence(error instanceof Error ? error.message : String(error)));
+      return false;
     }
     this.connection.step();
+    return true;
   }
 
   private travel(x: number, z: number): void {
     element("hint", HTMLElement).classList.add("read");
+    const reason = this.gaits.isMounted && this.map.isWater(x, z) ? DISMOUNT : undefined;
     this.attempt(() => {
       this.connection.client.travel(x, z);
-    });
-  }
-
-  private wish(text: string): void {
-    this.attempt(() => {
-      this.connection.wish(text);
-    });
-  }
-
-  private setState(state: Gait["state"]): void {
-    this.state = state;
-    markChosen("gaits", state);
-  }
-
-  /** Only a horse gallops, and only a person sprints. */
-  private wireMoves(): void {
-    this.setState(this.state);
-    for (const button of buttonsOf("gaits")) {
-      button.addEventListener("click", () => {
-        if (button.value === "gallop" && !this.isMounted()) this.wish("mount");
-        if (button.value === "sprint" && this.isMounted()) this.wish("dismount");
-        this.setState(STATES.find((state) => state === button.value) ?? "run");
-      });
-    }
-    onClick("ride", () => {
-      this.wish(this.isMounted() ? "dismount" : "mount");
-      if (this.state !== "walk") this.setState("run");
-    });
-  }
-
-  private wirePanel(): void {
-    const { connection } = this;
-    watchSlider("delay", "ms", (value) => (connection.conditions.delayMs = value));
-    watchSlider("jitter", "ms", (value) => (connection.conditions.jitterMs = value));
-    watchSlider("stall", "ms", (value) => (connection.conditions.stallMs = value));
-    onClick("drop", () => {
-      connection.cut("Connection lost.");
-    });
-    const hack = element("hack", HTMLInputElement);
-    hack.checked = false;
-    hack.addEventListener("change", () => (connection.isHacked = hack.checked));
-    markChosen("presets", this.preset);
-    for (const button of buttonsOf("presets")) {
-      button.addEventListener("click", () => {
-        this.preset = button.value;
-        markChosen("presets", this.preset);
-        if (connection.state === "connected") this.wish(`preset ${this.preset}`);
-      });
-    }
-    for (const button of buttonsOf("effects"))
-      button.addEventListener("click", () => {
-        this.wish(button.value);
-      });
+    }, reason);
   }
 
   private hear(event: ClientEvent): void {
-    const { connection } = this;
-    if (event.type === "spawned" && connection.state === "connected") {
-      this.map.readDoors(connection.client);
-      // After a restart, the server knows nothing of this choice.
-      connection.wish(`preset ${this.preset}`);
-    } else if (event.type === "ground_changed") {
-      this.map.readDoors(connection.client);
-      this.log.add("correction", "Door", "moved by the server");
-    } else if (event.type === "link_taken") {
-      this.log.add("correction", "Link", "taken");
-    } else if (event.type === "pong") {
-      setText("round-trip", `${Math.round(event.roundTripMs / connection.clockRate)} ms`);
-    } else if (event.type === "refused") {
-      this.log.refuse(event.reason);
-    } else if (event.type === "complaint") {
-      this.log.add("refusal", event.fault, event.text);
-    } else if (event.type === "game") {
-      this.hearGame(new TextDecoder().decode(new Uint8Array(event.bytes)));
-    } else if (event.type === "corrected" && event.cause !== "spawn") {
-      this.showCorrection(event.cause);
+    if (event.type === "welcome" && this.connection.hasLostHero) {
+      this.notices.post(NEW_HERO);
+      this.gaits.want("run");
     }
-  }
-
-  private hearGame(message: string): void {
-    if (!message.startsWith("{")) {
-      this.log.explain(message);
-      return;
-    }
-    const news = this.den.hear(message);
-    if (news === undefined) return;
-    this.log.add("correction", "Fight", news);
-    const hero = this.connection.client.ownPose();
-    if (hero) this.stage.mark(hero.position, news);
-  }
-
-  private showCorrection(cause: Cause): void {
-    const { client, witness } = this.connection;
-    // The den says what a fear is, and its every leg is a correction.
-    if (cause !== "pull_back" && client.ownPose()?.hold === "fear") return;
-    // The hero glides to its new place, so the ghost says where that is. A teleport is the exception.
-    const [title, pose] = [CORRECTIONS[cause], cause === "teleport" ? client.ownPose() : witness.observedPose()];
-    if (cause === "pull_back") setText("pull-backs", ++this.pullBacks);
-    else this.log.add("correction", title ?? cause, "by the server");
-    if (pose) this.stage.mark(pose.position, title ?? "Pulled back");
+    if (event.type === "spawned") this.panel.sendPreset();
+    if (event.type === "spawned" || event.type === "ground_changed") this.map.readDoors(this.connection.client);
+    this.news.hear(event);
   }
 }

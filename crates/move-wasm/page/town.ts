@@ -44,6 +44,10 @@ export class Town implements Backdrop {
     // The playground's server changes no grid.
   }
 
+  isWater(x: number, z: number): boolean {
+    return this.grid.surface(Math.floor(x / this.cellSize), Math.floor(z / this.cellSize)) === "water";
+  }
+
   standing(): { ground: number; isCovered: boolean } {
     return { ground: 0, isCovered: false };
   }

@@ -35,7 +35,7 @@ export function required(name) {
   return process.env[name];
 }
 
-/** Returns the port that the server printed, and a way to stop it sooner than the test ends. */
+/** Returns the port that the server printed, a way to stop it sooner than the test ends, and one to freeze it. */
 export async function startServer(t, ...args) {
   const env = { ...process.env, SUREFOOT_TOKEN: undefined };
   const server = spawn(required("SUREFOOT_HARNESS"), [...args, "--seconds", "300"], {
@@ -43,11 +43,12 @@ export async function startServer(t, ...args) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(server, "exit");
-  const stop = () => (server.kill(), exited);
+  const stop = () => (server.kill("SIGCONT"), server.kill(), exited);
+  const freeze = (ms) => (server.kill("SIGSTOP"), sleep(ms).then(() => server.kill("SIGCONT")));
   t.after(stop);
   const isWeb = args[0] === "serve" && args.includes("--web");
   for await (const line of createInterface(server.stdout)) {
-    if (!isWeb || line.includes("ws://")) return { port: /:(\d+)/.exec(line)[1], stop };
+    if (!isWeb || line.includes("ws://")) return { port: /:(\d+)/.exec(line)[1], stop, freeze };
   }
   assert.fail("the server did not start");
 }

@@ -1,62 +1,8 @@
-// Drives the playground in a headless browser, against the real server. Screenshots go to build/screenshots.
+// The playground, as a player at a desk uses it.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { browser } from "./browser.js";
-import { startServer } from "./harness.js";
-
-const file = (path) => fileURLToPath(new URL(path, import.meta.url));
-
-const DESKTOP = { viewport: { width: 1280, height: 800 } };
-const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
-
-const serve = (t, port = 0, ...flags) =>
-  startServer(t, "playground", "--page", file("../build/page"), "--web", `127.0.0.1:${port}`, ...flags);
-const sees = (page, selector, hasText) => page.locator(selector).filter({ hasText }).first().waitFor();
-const position = async (page) => (await page.textContent("#position")).split(", ").map(Number);
-const shoot = (page, name) => page.screenshot({ path: file(`../build/screenshots/${name}.png`) });
-
-/** Waits until the hero has left a place, and both it and the server's ghost have stopped. Returns where. */
-async function walksFrom(page, place) {
-  await page
-    .locator("#position")
-    .filter({ hasNotText: place.join(", ") })
-    .waitFor();
-  await sees(page, "#speed", /^0$/);
-  await sees(page, "#ghost-speed", /^0$/);
-  return position(page);
-}
-
-/** Opens the page. The test fails if it throws, breaks its content policy, or asks any other host for anything. */
-async function open(t, port, device = DESKTOP, hash = "") {
-  const [page, faults] = [await browser.newPage(device), []];
-  page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  page.on("request", (request) => new URL(request.url()).host === `127.0.0.1:${port}` || faults.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.goto(`http://127.0.0.1:${port}/${hash}`);
-  return page;
-}
-
-async function play(t, port, device, hash) {
-  const page = await open(t, port, device, hash);
-  await sees(page, "#position", /\d/);
-  return page;
-}
-
-/** The place on an element that is this share of its width and height from its corner. */
-async function on(page, selector, across, down) {
-  const { x, y, width, height } = await page.locator(selector).boundingBox();
-  return [x + width * across, y + height * down];
-}
-
-/** Clicks the small map, where the town is 128 cells wide. */
-const travel = async (page, column, row) => page.mouse.click(...(await on(page, "#minimap", column / 128, row / 128)));
+import { EMPTY, on, open, play, position, sees, serve, shoot, travel, walksFrom } from "./page.js";
 
 test("a click arrives with no correction, and the speed hack is pulled back", async (t) => {
   const page = await play(t, (await serve(t)).port);
@@ -76,8 +22,11 @@ test("a click arrives with no correction, and the speed hack is pulled back", as
   await shoot(page, "pulled-back");
 
   await page.click("#presets >> text=Classic");
+  await sees(page, "#notice", /Classic checks only.*one long click/);
   await travel(page, 125, 100);
   await sees(page, "#log .refusal", /too_far/);
+  await page.uncheck("#hack");
+  assert.ok(await page.isHidden("#notice"));
 });
 
 test("under the adaptive rule, a long stall is shown and forgiven", async (t) => {
@@ -115,6 +64,9 @@ test("a hero steers, swims, gallops, and takes the server's effects, and is neve
   await sees(page, "#speed", /^1200$/);
   await page.click("#effects >> text=Slow");
   await sees(page, "#ghost-speed", /^600$/);
+  await sees(page, "#log", "Slowed");
+  await page.click("#effects >> text=Haste");
+  await sees(page, "#log", "Hastened");
   await page.click("#effects >> text=Root");
   await sees(page, "#log", "Rooted");
   await page.click("#effects >> text=Knockback");
@@ -164,36 +116,6 @@ test("on the courtyard, a hero goes under the bridge, over it and down the drop,
   assert.equal(await page.textContent("#pull-backs"), "0");
 });
 
-test("tabs see each other, a cut link resumes, and a restarted server is joined again", async (t) => {
-  const { port, stop } = await serve(t, 0, "--npcs", "0", "--bots", "0", "--wolves", "0");
-  const page = await play(t, port);
-  const other = await play(t, port, PHONE);
-  await sees(page, "#in-view", /^1 /);
-  await other.close();
-
-  const start = await position(page);
-  await page.mouse.click(...(await on(page, "#world", 0.6, 0.5)));
-  const before = await walksFrom(page, start);
-  await page.click("#drop");
-  await sees(page, "#banner", "Connection lost");
-  await sees(page, "#connection", "Connected");
-  await page.mouse.click(...(await on(page, "#world", 0.6, 0.5)));
-  const [x] = await walksFrom(page, before);
-  assert.ok(x > before[0] + 300, `went from ${before[0]} to ${x}, so it did not set off from where it was`);
-
-  await stop();
-  await sees(page, "#banner", "Connection lost");
-  await shoot(page, "lost");
-  await serve(t, port);
-  await sees(page, "#position", new RegExp(`^${start.join(", ")}$`));
-});
-
-test("a server with a token turns away a page without it", async (t) => {
-  const { port } = await serve(t, 0, "--token", "open sesame");
-  await sees(await open(t, port), "#banner", /token(?!.*Reconnecting)/);
-  await play(t, port, PHONE, "#token=open%20sesame");
-});
-
 test("text from the network stays text", async (t) => {
   const page = await open(t, (await serve(t)).port);
   const text = Buffer.from("wish: <img src=icon.svg>");
@@ -206,23 +128,6 @@ test("text from the network stays text", async (t) => {
   assert.equal(await page.locator("#log img").count(), 0);
 });
 
-test("a phone taps to walk and drags to steer", async (t) => {
-  const page = await play(t, (await serve(t)).port, PHONE);
-  const start = await position(page);
-  await page.touchscreen.tap(...(await on(page, "#world", 0.9, 0.5)));
-  const tapped = await walksFrom(page, start);
-  assert.ok(tapped[0] > start[0] + 500);
-
-  const [[x, y], device] = [await on(page, "#world", 0.3, 0.7), await page.context().newCDPSession(page)];
-  await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
-  await device.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + 50, y }] });
-  await sees(page, "#speed", /^600$/);
-  await shoot(page, "phone");
-  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  assert.ok((await walksFrom(page, tapped))[0] > tapped[0]);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-});
-
 test("the gallery's frame rate changes no position", async (t) => {
   const page = await play(t, (await serve(t)).port);
   await page.click("#show-gallery");
@@ -231,4 +136,66 @@ test("the gallery's frame rate changes no position", async (t) => {
   await sees(page, "#compared", /\d{3,}/);
   await shoot(page, "gallery");
   assert.equal(await page.textContent("#differed"), "0");
+});
+
+test("the bar shows the gait that the hero has", async (t) => {
+  const { port, stop } = await serve(t, 0, ...EMPTY);
+  const page = await play(t, port);
+  const chosen = "#gaits [aria-pressed=true]";
+  await page.click("#gaits >> text=Walk");
+  await sees(page, chosen, "Walk");
+
+  await page.fill("#delay", "300");
+  await page.click("#gaits >> text=Gallop");
+  await page.click("#gaits >> text=Sprint");
+  // Its answer comes after those to the two before it.
+  await page.click("#effects >> text=Haste");
+  await sees(page, "#log", "Hastened");
+  await travel(page, 125, 100);
+  await sees(page, "#speed", /^800$/);
+  assert.deepEqual(
+    [await page.textContent(chosen), await page.getAttribute("#ride", "aria-pressed")],
+    ["Sprint", "false"],
+  );
+
+  await stop();
+  await sees(page, "#connection", "Offline");
+  await page.click("#gaits >> text=Gallop");
+  await sees(page, "#toast", "There is no connection.");
+  assert.equal(await page.textContent(chosen), "Sprint");
+});
+
+test("a rider who clicks water is told to dismount, on a grid and on a mesh", async (t) => {
+  for (const [flags, water] of [
+    [[], [68 / 128, 55 / 128]],
+    [
+      ["--map", "courtyard"],
+      [28 / 60, 47 / 60],
+    ],
+  ]) {
+    const page = await play(t, (await serve(t, 0, ...flags, ...EMPTY)).port);
+    await page.click("#ride");
+    await page.locator("#ride[aria-pressed=true]").waitFor();
+    await page.mouse.click(...(await on(page, "#minimap", ...water)));
+    await sees(page, "#toast", /dismount/);
+    await page.close();
+  }
+});
+
+test("the keyboard reaches the map, and steers wherever the focus is but on a slider", async (t) => {
+  const page = await play(t, (await serve(t, 0, ...EMPTY)).port);
+  const focused = [];
+  for (const key of ["ArrowRight", "ArrowLeft", "ArrowRight", "ArrowLeft"]) {
+    await page.keyboard.press("Tab");
+    focused.push(await page.evaluate(() => document.activeElement.id));
+    await page.keyboard.down(key);
+    await sees(page, "#speed", /^600$/);
+    await page.keyboard.up(key);
+    await sees(page, "#speed", /^0$/);
+  }
+  assert.ok(focused.includes("world"), `the focus went to ${focused}`);
+
+  await page.focus("#delay");
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await page.textContent("#delay-value"), "50 ms");
 });

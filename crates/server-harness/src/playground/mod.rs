@@ -5,13 +5,15 @@ mod den;
 mod wish;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use move_core::{Event, EventKind, Grants, Instant, Point, Request, Role, Rules, UnitId};
 use move_nav::{AnyMap, NavMesh};
 use move_scene::{ClientId, Command, Scene, Sight, UnitRef};
+use serde_json::json;
 
-use crate::play::Director;
+use crate::play::{Director, Effect};
 use crate::server::{PlayerId, Post, World};
 use crowd::Crowd;
 use den::{Den, VISITORS};
@@ -41,7 +43,7 @@ pub(crate) struct Cast {
     pub(crate) wolves: u16,
 }
 
-/// One scene. A player's game messages are [`Wish`]es. It is sent texts that explain what was refused, and JSON from the den.
+/// One scene. A player's game messages are [`Wish`]es. It is sent texts that explain what was refused, and JSON of the den and effects.
 pub(crate) struct Playground {
     scene: Scene<AnyMap>,
     director: Director,
@@ -91,6 +93,18 @@ impl Playground {
         Ok(self.scene.change_ground([NavMesh::door(door, !is_open)])?)
     }
 
+    /// A change of speed comes with no correction, so the page is told of it in words.
+    fn apply(&mut self, player: PlayerId, hero: UnitId, effect: Effect) -> anyhow::Result<()> {
+        self.director.apply(&mut self.scene, hero, effect)?;
+        let text = match effect {
+            Effect::Slow => "Slowed",
+            Effect::Haste => "Hastened",
+            _ => return Ok(()),
+        };
+        self.answers.push((player, json!({ "type": "effect", "text": text }).to_string()));
+        Ok(())
+    }
+
     fn show_den(&mut self, player: PlayerId) {
         self.answers.extend(self.den.as_ref().map(|den| (player, den.layout().to_string())));
     }
@@ -106,15 +120,12 @@ impl Playground {
     /// A client hears only a refusal's code. The page also shows the server's numbers.
     fn explain_refusals(&mut self, events: &[Event], post: &mut Post<'_>) {
         for event in events {
+            post.count_event(&event.kind);
             let error = match &event.kind {
                 EventKind::Refused(error) => error,
-                EventKind::PulledBack(pull_back) => {
-                    post.count_pull_back();
-                    &pull_back.cause
-                }
+                EventKind::PulledBack(pull_back) => &pull_back.cause,
                 _ => continue,
             };
-            post.count_refusal(error.code());
             if let Some(player) = self.player_with(event.unit) {
                 self.answers.push((player, format!("{}: {error}", error.code())));
             }
@@ -162,9 +173,7 @@ impl World for Playground {
     fn game_message(&mut self, player: PlayerId, bytes: &[u8]) {
         let Some(hero) = self.hero(player) else { return };
         let answer = match Wish::parse(bytes) {
-            Some(Wish::Effect(effect)) => {
-                self.director.apply(&mut self.scene, hero, effect).err().map(|e| e.to_string())
-            }
+            Some(Wish::Effect(effect)) => self.apply(player, hero, effect).err().map(|error| error.to_string()),
             Some(Wish::Preset(rules)) => self.scene.command(hero, *rules).err().map(|error| error.to_string()),
             Some(Wish::Door) => self.swing_door().err().map(|error| error.to_string()),
             Some(Wish::Den) => match &self.den {
@@ -174,6 +183,10 @@ impl World for Playground {
             None => Some("the server knows no such wish".to_owned()),
         };
         self.answers.extend(answer.map(|text| (player, format!("wish: {text}"))));
+    }
+
+    fn forgive(&mut self, pause: Duration) {
+        self.scene.forgive(pause);
     }
 
     fn tick(&mut self, now: Instant, post: &mut Post<'_>) -> anyhow::Result<()> {
