@@ -21,9 +21,34 @@ const SLEEP_MIN: Duration = Duration::from_secs(1);
 
 /// A game's side of movement. It does no I/O and owns no clock.
 ///
+/// Its own units move at once, by the server's own code, so on the same terrain it asks for nothing that the server's rules
+/// forbid. No update can make it panic.
+///
 /// Each frame, [advance](Self::advance_to) it, hand it the [updates](Self::handle_update) that have come and the
 /// player's input, send its [requests](Self::poll_request) in order, and draw its [poses](Self::poses).
 /// Frames may be any time apart, so a game that was in the background just goes on.
+///
+/// ```
+/// use move_client::move_core::{Instant, OpenGround, Role, Rules};
+/// use move_client::{Client, Settings};
+/// use move_scene::{Scene, Unit};
+///
+/// let mut server = Scene::new(OpenGround, Rules::default());
+/// let (player, hero) = (server.connect()?, server.spawn(Unit::at([0, 0, 0]).with_speed(600))?);
+/// server.give_control(player, Role::Hero, hero)?;
+///
+/// let mut client = Client::new(OpenGround, Settings::default());
+/// server.publish().for_each(|(_, update)| client.handle_update(&update.to_update()));
+/// client.travel(Role::Hero, [3000, 0, 4000])?;
+/// while let Some(request) = client.poll_request() {
+///     server.handle_request(player, &request)?;
+/// }
+///
+/// client.advance_to(Instant::from_millis(777));
+/// server.advance_to(Instant::from_millis(777));
+/// assert_eq!(client.own_pose(Role::Hero).unwrap().position, server.unit(hero).unwrap().position());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Client<T> {
     terrain: T,
@@ -101,6 +126,21 @@ impl<T: Terrain> Client<T> {
     }
 
     /// Takes the server's news. Give it every update, in order. Whatever it holds is safe.
+    ///
+    /// ```
+    /// # use move_client::{move_core::*, *};
+    /// # let mut scene = move_scene::Scene::new(OpenGround, Rules::default());
+    /// # let runner = move_scene::Unit::at([0, 0, 0]).with_speed(600);
+    /// # let (player, hero) = (scene.connect()?, scene.spawn(runner)?);
+    /// # scene.give_control(player, Role::Hero, hero)?;
+    /// # let mut client = Client::new(OpenGround, Settings::default());
+    /// assert!(client.own_pose(Role::Hero).is_none());
+    /// for (_, update) in scene.publish() {
+    ///     client.handle_update(&update.to_update());
+    /// }
+    /// assert_eq!(client.own_pose(Role::Hero).unwrap().unit, hero);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn handle_update(&mut self, update: &Update) {
         let late = self.clock.hear(self.now, update.now, self.frame_length);
         self.is_catching_up |= !late.is_zero();
@@ -178,6 +218,22 @@ impl<T: Terrain> Client<T> {
     }
 
     /// The next request to send. Poll each frame: past 1,024 waiting, the oldest are dropped.
+    ///
+    /// ```
+    /// # use move_client::{move_core::*, *};
+    /// # let mut scene = move_scene::Scene::new(OpenGround, Rules::default());
+    /// # let runner = move_scene::Unit::at([0, 0, 0]).with_speed(600);
+    /// # let (player, hero) = (scene.connect()?, scene.spawn(runner)?);
+    /// # scene.give_control(player, Role::Hero, hero)?;
+    /// # let mut client = Client::new(OpenGround, Settings::default());
+    /// # scene.publish().for_each(|(_, update)| client.handle_update(&update.to_update()));
+    /// client.travel(Role::Hero, [900, 0, 0])?;
+    /// while let Some(request) = client.poll_request() {
+    ///     scene.handle_request(player, &request)?;
+    /// }
+    /// assert!(scene.unit(hero).unwrap().is_moving());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn poll_request(&mut self) -> Option<Request> {
         if std::mem::take(&mut self.is_catching_up) {
             self.each_own(Own::advance);
@@ -216,6 +272,20 @@ impl<T: Terrain> Client<T> {
     /// Click to move: sets off at once on a route of any length. A unit that cannot move now goes as soon as it can.
     /// Call it as often as you like: of calls within 40 ms, the first counts at once and the last after that time.
     ///
+    /// ```
+    /// # use move_client::{move_core::*, *};
+    /// # let mut scene = move_scene::Scene::new(OpenGround, Rules::default());
+    /// # let runner = move_scene::Unit::at([0, 0, 0]).with_speed(600);
+    /// # let (player, hero) = (scene.connect()?, scene.spawn(runner)?);
+    /// # scene.give_control(player, Role::Hero, hero)?;
+    /// # let mut client = Client::new(OpenGround, Settings::default());
+    /// # scene.publish().for_each(|(_, update)| client.handle_update(&update.to_update()));
+    /// client.travel(Role::Hero, [900, 0, 0])?;
+    /// client.advance_to(Instant::from_millis(500));
+    /// assert_eq!(client.own_pose(Role::Hero).unwrap().position, Point::new(300, 0, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the client has no such unit, the goal is out of range, or there is no route. With
     /// [`Settings::travel_near`], it goes as near as it can instead, and arrives there.
@@ -226,6 +296,23 @@ impl<T: Terrain> Client<T> {
 
     /// The joystick: goes this way until told otherwise, sliding along walls. `None` lets go of it, and leaves a
     /// route alone. Call it as often as you like.
+    ///
+    /// ```
+    /// # use move_client::{move_core::*, *};
+    /// # let mut scene = move_scene::Scene::new(OpenGround, Rules::default());
+    /// # let runner = move_scene::Unit::at([0, 0, 0]).with_speed(600);
+    /// # let (player, hero) = (scene.connect()?, scene.spawn(runner)?);
+    /// # scene.give_control(player, Role::Hero, hero)?;
+    /// # let mut client = Client::new(OpenGround, Settings::default());
+    /// # scene.publish().for_each(|(_, update)| client.handle_update(&update.to_update()));
+    /// // A heading of 0 is along +z.
+    /// client.steer(Role::Hero, Some(Heading(0)))?;
+    /// client.advance_to(Instant::from_millis(500));
+    /// client.steer(Role::Hero, None)?;
+    /// client.advance_to(Instant::from_millis(2000));
+    /// assert_eq!(client.own_pose(Role::Hero).unwrap().position, Point::new(0, 0, 300));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the client has no such unit.
@@ -372,6 +459,23 @@ impl<T: Terrain> Client<T> {
     }
 
     /// Every unit that it controls or sees, as it is to be drawn.
+    ///
+    /// Each comes once, and is smooth at any frame rate: corrections and surprises are blended in.
+    ///
+    /// ```
+    /// # use move_client::{move_core::*, *};
+    /// # let mut scene = move_scene::Scene::new(OpenGround, Rules::default());
+    /// # let runner = move_scene::Unit::at([0, 0, 0]).with_speed(600);
+    /// # let (player, hero) = (scene.connect()?, scene.spawn(runner)?);
+    /// # scene.give_control(player, Role::Hero, hero)?;
+    /// # let mut client = Client::new(OpenGround, Settings::default());
+    /// # scene.spawn(move_scene::Unit::at([500, 0, 0]).with_tag(7))?;
+    /// # scene.publish().for_each(|(_, update)| client.handle_update(&update.to_update()));
+    /// // The server has told of the hero, and of a wolf with the tag 7.
+    /// let drawn: Vec<_> = client.poses().map(|pose| (pose.tag, pose.position.round())).collect();
+    /// assert_eq!(drawn, [(0, [0, 0, 0]), (7, [500, 0, 0])]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn poses(&self) -> impl Iterator<Item = Pose> {
         let unseen =
             self.own.iter().flatten().map(|own| own.unit.slot).filter(|&slot| self.others.labels(slot).is_none());

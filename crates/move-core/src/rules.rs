@@ -8,6 +8,25 @@ use crate::{Adaptive, Attitude, Gait, JumpLimits, Mount, MoveError, SpeedType, S
 ///
 /// The trade is between honest players on bad links and cheaters: a stall of up to [`credit`](Self::credit) is
 /// forgiven, and a cheater can win back as much of a rest, at [`catch_up_percent`](Self::catch_up_percent) of its speed.
+///
+/// Unless `classic` or `observe_only` is on, no client passes a wall, takes a gait that it was not granted, or makes its
+/// unit go faster than that.
+///
+/// ```
+/// use move_core::{Attributes, Context, Instant, Mover, OpenGround, Request, Rules, UnitId};
+///
+/// // A client runs at 600, and its first request is held up for 2 s. The second is on time.
+/// let is_forgiven = |rules: Rules| {
+///     let mut events = Vec::new();
+///     let cx = &mut Context::new(&OpenGround, &mut events);
+///     let mut hero = Mover::new(UnitId::new(0), Instant::ZERO, [0, 0, 0], Attributes::from_speed(600)).unwrap();
+///     hero.give_control(cx, rules).unwrap();
+///     hero.advance_to(cx, Instant::from_millis(2000));
+///     [0, 1200].into_iter().all(|x| hero.handle_request(cx, &Request::run([x, 0, 0], &[[9000, 0, 0]])).is_ok())
+/// };
+/// assert!(is_forgiven(Rules::default()));
+/// assert!(!is_forgiven(Rules::preset("strict").unwrap()));
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -89,6 +89,29 @@ impl Step {
 /// The server and its clients must get the same answers, and the same answers on every platform.
 ///
 /// A terrain may have several floors at one x and z. A point is then on the floor that is nearest to its y.
+///
+/// A unit whose walks are checked then never crosses closed ground. In the repository, `docs/terrain.md` builds one with walls.
+///
+/// ```
+/// use move_core::{Passage, Point, RouteError, Terrain};
+///
+/// /// A sea with no shore.
+/// struct Ocean;
+///
+/// impl Terrain for Ocean {
+///     fn obstacle(&self, from: Point, _to: Point, passage: Passage) -> Option<Point> {
+///         (passage == Passage::Land).then_some(from)
+///     }
+///
+///     fn is_water(&self, _at: Point) -> bool {
+///         true
+///     }
+/// }
+///
+/// let goal = Point::new(500, 0, 0);
+/// assert_eq!(Ocean.route(Point::ZERO, goal, Passage::Water), Ok(vec![goal]));
+/// assert_eq!(Ocean.route(Point::ZERO, goal, Passage::Land), Err(RouteError::StartBlocked));
+/// ```
 pub trait Terrain {
     /// The first point at which the straight leg touches ground closed to `passage`, edges and corners included.
     /// A leg from a point to itself asks about that point.

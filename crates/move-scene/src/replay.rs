@@ -54,6 +54,26 @@ pub struct ReplayStep {
 
 /// Plays a recording back on a scene of its own, one step at a time. It ends after the first error, unless it is
 /// told to [`keep_going`](Self::keep_going).
+///
+/// It gives the recorded run to the bit, or an error that names the first entry that differs.
+///
+/// ```
+/// # use std::time::Duration;
+/// # use move_scene::{move_core::*, *};
+/// # let mut scene = Scene::new(OpenGround, Rules::default());
+/// scene.start_recording(Keep::All)?;
+/// let wolf = scene.spawn(Unit::at([0, 0, 0]).with_speed(500))?;
+/// scene.travel(wolf, [9000, 0, 0])?;
+/// scene.advance(Duration::from_secs(2));
+/// let recording = scene.stop_recording();
+///
+/// let mut replay = Replay::<OpenGround>::open(&recording)?;
+/// for step in &mut replay {
+///     step?;
+/// }
+/// assert_eq!(replay.scene().unit(wolf).unwrap().position(), Point::new(1000, 0, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Replay<'a, T> {
     scene: Scene<T>,

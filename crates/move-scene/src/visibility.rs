@@ -23,6 +23,23 @@ pub(crate) fn require_all<const COUNT: usize>(checks: [(&'static str, bool); COU
 ///
 /// None of this binds the client that controls it, or one that has a [`Tie`] to it. It changes only what clients are
 /// told: zones, watches, hit checks and chases go on as before.
+///
+/// A client is told nothing of a unit that it does not see, so a modified one can show no more.
+///
+/// ```
+/// # use move_scene::{move_core::*, *};
+/// # let mut scene = Scene::new(OpenGround, Rules::default());
+/// # let (player, hero) = (scene.connect()?, scene.spawn(Unit::at([0, 0, 0]).with_speed(600))?);
+/// # scene.give_control(player, Role::Hero, hero)?;
+/// let rogue = scene.spawn(Unit::at([100, 0, 0]).with_visibility(Visibility::default().hidden(true)))?;
+/// scene.publish().for_each(drop);
+/// assert_eq!(scene.observers(rogue)?.count(), 0);
+///
+/// scene.set_tie(player, rogue, Some(Tie::Revealed))?;
+/// scene.publish().for_each(drop);
+/// assert!(scene.observers(rogue)?.eq([player]));
+/// # Ok::<(), move_scene::SceneError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
@@ -94,6 +111,20 @@ impl Visibility {
 }
 
 /// How one client looks at the scene. By default, from its hero and by the scene's [`Sight`](crate::Sight).
+///
+/// A change takes effect in the next update.
+///
+/// ```
+/// # use move_scene::{move_core::*, *};
+/// # let mut scene = Scene::new(OpenGround, Rules::default());
+/// # let (player, hero) = (scene.connect()?, scene.spawn(Unit::at([0, 0, 0]).with_speed(600))?);
+/// # scene.give_control(player, Role::Hero, hero)?;
+/// let tower = scene.spawn(Unit::at([8000, 0, 0]))?;
+/// scene.set_viewer(player, Viewer::default().with_radius(10_000))?;
+/// scene.publish().for_each(drop);
+/// assert!(scene.observers(tower)?.eq([player]));
+/// # Ok::<(), move_scene::SceneError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]

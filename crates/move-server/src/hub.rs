@@ -16,13 +16,38 @@ use crate::shared::Shared;
 use crate::stage::Stage;
 use crate::world::World;
 
-/// Where connections and scenes meet, for a host with its own transport. The [crate's page](crate) has an example.
+/// Where connections and scenes meet, for a host with its own transport. Nothing that a client sends is an error to the host.
 ///
 /// A [`Connection`] enforces the limits on one client, and queues what that asks for. Once a tick, a [`Stage`] gives it to
 /// its [`World`], and leaves the news with each connection. They may all be on one thread or each on its own, and none
 /// waits for another to finish. Pass them all the time from one clock that starts at zero.
 ///
 /// A clone is another handle to the same hub.
+///
+/// ```
+/// use move_server::move_net::Reason;
+/// use move_server::{Hub, Settings};
+/// # use move_server::move_core::{Instant, Request};
+/// # use move_server::{PlayerId, Post};
+/// # struct Town;
+/// # impl move_server::World for Town {
+/// #     fn join(&mut self, _: PlayerId, _: Option<&[u8]>) -> anyhow::Result<()> { Ok(()) }
+/// #     fn rejoin(&mut self, _: PlayerId) {}
+/// #     fn leave(&mut self, _: PlayerId) {}
+/// #     fn request(&mut self, _: PlayerId, _: &Request) {}
+/// #     fn tick(&mut self, _: Instant, _: &mut Post<'_>) -> anyhow::Result<()> { Ok(()) }
+/// #     fn unit_count(&self) -> usize { 0 }
+/// # }
+///
+/// let hub = Hub::new(Settings::default())?;
+/// let _stage = hub.add_scene(Box::new(Town))?;
+///
+/// // A client that connects and never joins.
+/// let mut connection = hub.connect(Instant::ZERO);
+/// connection.advance_to(Instant::from_millis(6000));
+/// assert_eq!(connection.goodbye().map(|goodbye| goodbye.reason), Some(Reason::JoinTimeout));
+/// # anyhow::Ok(())
+/// ```
 #[derive(Clone)]
 pub struct Hub {
     pub(crate) shared: Arc<Shared>,

@@ -14,6 +14,41 @@ pub type Checkpoint = Box<dyn FnOnce() -> Vec<u8> + Send>;
 ///
 /// A `Server` does so on any thread of its pool, one call at a time. A call that blocks takes a thread from all scenes.
 /// A panic ends only this scene.
+///
+/// A player's calls come in the order in which it sent them, and only between its `join` and its leaving.
+///
+/// ```
+/// use move_server::move_core::{Instant, Request};
+/// use move_server::move_net::{ClientMessage, Join};
+/// use move_server::{Hub, PlayerId, Post, Settings, World};
+///
+/// struct Lobby {
+///     players: Vec<PlayerId>,
+/// }
+///
+/// impl World for Lobby {
+///     fn join(&mut self, player: PlayerId, _luggage: Option<&[u8]>) -> anyhow::Result<()> {
+///         self.players.push(player);
+///         Ok(())
+///     }
+///     fn leave(&mut self, player: PlayerId) {
+///         self.players.retain(|&other| other != player);
+///     }
+///     fn rejoin(&mut self, _: PlayerId) {}
+///     fn request(&mut self, _: PlayerId, _: &Request) {}
+///     fn tick(&mut self, _: Instant, _: &mut Post<'_>) -> anyhow::Result<()> { Ok(()) }
+///     fn unit_count(&self) -> usize { self.players.len() }
+/// }
+///
+/// let hub = Hub::new(Settings::default())?;
+/// let mut stage = hub.add_scene(Box::new(Lobby { players: Vec::new() }))?;
+/// let (mut connection, mut bytes) = (hub.connect(Instant::ZERO), Vec::new());
+/// ClientMessage::Join(Join::default()).write_frame(&mut bytes);
+/// connection.handle_bytes(Instant::ZERO, &bytes);
+/// stage.advance_to(stage.next_tick())?;
+/// assert_eq!(stage.world().players.len(), 1);
+/// # anyhow::Ok(())
+/// ```
 pub trait World: Send {
     /// Called once, before any tick. A `Server` has its addresses by then.
     ///

@@ -24,6 +24,16 @@ impl<T: 'static> Runner<T> {
     /// Everything that is due happens at its own instant, in time order; at one instant, in the order in which the runs
     /// were started. Values, calls and events do not depend on how time is cut into frames, unless a float overflows.
     ///
+    /// ```
+    /// # use action_system::{Node, Runner, move_by, secs};
+    /// # use std::time::Duration;
+    /// let (mut runner, mut nodes) = (Runner::new(), [Node::default()]);
+    /// runner.run(0, move_by(secs(1), [100., 0.]))?;
+    /// runner.advance(Duration::from_secs(60), &mut nodes)?;
+    /// assert_eq!((nodes[0].position, runner.events()[0].at), ([100., 0.], Duration::from_secs(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// A bound of the runner's [`Limits`](crate::Limits) was reached. If both were, the error is `Unfinished`.
     pub fn advance(

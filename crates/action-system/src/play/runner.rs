@@ -34,8 +34,25 @@ impl Default for Limits {
 
 /// Plays actions on targets of type `T`, on a clock that only [`advance`](Self::advance) moves.
 ///
+/// No time is lost where one action hands over to the next, so values and events are the same at any frame rate.
+///
 /// Commands take effect at [`now`](Self::now), and return how many runs they applied to. Only `advance` touches
 /// targets, so advance by zero to see a command's result at once.
+///
+/// ```
+/// use action_system::{Node, Runner, move_by, secs};
+/// use std::time::Duration;
+///
+/// for frame_ms in [1, 30, 1500] {
+///     let (mut runner, mut nodes) = (Runner::new(), [Node::default()]);
+///     runner.run(0, move_by(secs(1), [100., 0.]).then(move_by(secs(1), [0., 100.])))?;
+///     for _ in 0..1500 / frame_ms {
+///         runner.advance(Duration::from_millis(frame_ms), &mut nodes)?;
+///     }
+///     assert_eq!(nodes[0].position, [100., 50.]);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Runner<T = Node> {
     pub(super) runs: Slab<Run<T>>,
     /// The handle of the latest run in each slot, and whether it is live. Packed, since every frame reads it.
@@ -126,6 +143,17 @@ impl<T: 'static> Runner<T> {
     }
 
     /// Starts an action now. The next advance gives it the whole frame.
+    ///
+    /// ```
+    /// # use action_system::{Node, Runner, move_by, secs};
+    /// # use std::time::Duration;
+    /// let (mut runner, mut nodes) = (Runner::new(), [Node::default(), Node::default()]);
+    /// // A target is named by its place among the nodes.
+    /// runner.run(1, move_by(secs(1), [100., 0.]))?;
+    /// runner.advance(Duration::from_millis(250), &mut nodes)?;
+    /// assert_eq!(nodes.map(|node| node.position), [[0., 0.], [25., 0.]]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// The action's first fault, with its place. Nothing is started then.

@@ -18,7 +18,11 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 ///
 /// A client keeps its connection when its player changes scene, or its scene changes node. The gateway keeps nothing
 /// else, so if it dies its players resume through any other. It has its own threads, so start and stop it outside async
-/// code. Dropping it stops it. The [crate's page](crate) has an example.
+/// code. Dropping it stops it.
+///
+/// ```
+#[doc = include_str!("../../tests/nats/examples/gateway.rs")]
+/// ```
 pub struct Gateway {
     desk: Arc<Desk>,
     addresses: Addresses,

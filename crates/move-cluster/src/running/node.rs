@@ -23,7 +23,11 @@ const DRAINING_ROUNDS_MAX: usize = 20;
 ///
 /// It takes up scenes by itself. While it has its lease, no other node runs them. If it dies, another restores each
 /// from its checkpoint and log, with every player that it had. It has its own threads, so start and stop it outside
-/// async code. Dropping it stops it. The [crate's page](crate) has an example.
+/// async code. Dropping it stops it.
+///
+/// ```
+#[doc = include_str!("../../tests/nats/examples/node.rs")]
+/// ```
 pub struct Node {
     house: Arc<House>,
     /// For the metrics. `None` once it has stopped.

@@ -1,6 +1,7 @@
 //! The crate as a game uses it, on a real NATS. These tests need `nats-server`, so they run only with `--ignored`.
 
 mod access;
+mod examples;
 mod game;
 mod play;
 mod player;

@@ -9,7 +9,20 @@ use crate::error::SceneError;
 use crate::stored::v2::Input;
 
 impl<T: Terrain> Scene<T> {
-    /// Tells a unit what to do, as of the scene's clock.
+    /// Tells a unit what to do, as of the scene's clock. A command that is refused changes nothing.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let wolf = scene.spawn(Unit::at([0, 0, 0]).with_speed(500))?;
+    /// scene.command(wolf, Command::Hold(Hold::Root, Some(Duration::from_secs(1))))?;
+    /// assert!(scene.command(wolf, Move::to([500, 0, 0])).is_err());
+    ///
+    /// scene.advance(Duration::from_secs(1));
+    /// assert!(scene.command(wolf, Move::to([500, 0, 0])).is_ok());
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// If the unit, or another that the command names, is unknown, or the unit refuses.
@@ -59,7 +72,16 @@ impl<T: Terrain> Scene<T> {
         Ok(())
     }
 
-    /// Sends a unit to a goal by whatever route the terrain finds.
+    /// Sends a unit to a goal by whatever route the terrain finds. It sets off at once, and its arrival is known from then.
+    ///
+    /// ```
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let wolf = scene.spawn(Unit::at([0, 0, 0]).with_speed(500))?;
+    /// scene.travel(wolf, [3000, 0, 4000])?;
+    /// assert_eq!(scene.unit(wolf).unwrap().arrival(), Some(Instant::from_millis(10_000)));
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// If the unit is unknown or may not move, or there is no route.

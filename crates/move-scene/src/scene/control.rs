@@ -14,6 +14,14 @@ use crate::stored::v2::Input;
 impl<T: Terrain> Scene<T> {
     /// Adds a client. It sees nothing until it controls a unit, or has an [eye](crate::Viewer::eye).
     ///
+    /// ```
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let player = scene.connect()?;
+    /// assert_eq!(scene.controlled(player, Role::Hero), None);
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the scene is full.
     pub fn connect(&mut self) -> Result<ClientId, SceneError> {
@@ -69,6 +77,15 @@ impl<T: Terrain> Scene<T> {
 
     /// Lets a client control a unit in a role. Whoever had the unit loses it, and the unit that had the role is freed.
     /// The unit keeps any rules that it has, and otherwise gets the scene's.
+    ///
+    /// ```
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let (player, hero) = (scene.connect()?, scene.spawn(Unit::at([0, 0, 0]).with_speed(600))?);
+    /// scene.give_control(player, Role::Hero, hero)?;
+    /// assert_eq!(scene.controlled(player, Role::Hero), Some(hero));
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// If the client or the unit is unknown, or the scene's rules are out of range.
@@ -139,6 +156,23 @@ impl<T: Terrain> Scene<T> {
     }
 
     /// Judges a client's request, as of the scene's clock. See [`Mover::handle_request`].
+    /// No request moves a unit through a wall or faster than its [`Rules`](move_core::Rules) allow, bar under `classic` or
+    /// `observe_only`.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// # let (player, hero) = (scene.connect()?, scene.spawn(Unit::at([0, 0, 0]).with_speed(600))?);
+    /// # scene.give_control(player, Role::Hero, hero)?;
+    /// scene.handle_request(player, &Request::run([0, 0, 0], &[[9000, 0, 0]]))?;
+    /// scene.advance(Duration::from_secs(1));
+    ///
+    /// // It cannot have got this far in a second.
+    /// assert!(scene.handle_request(player, &Request::run([5000, 0, 0], &[[9000, 0, 0]])).is_err());
+    /// assert_eq!(scene.unit(hero).unwrap().position(), Point::new(600, 0, 0));
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// If the client is unknown, controls no unit in that role, or is refused. The client is told at the next

@@ -45,8 +45,29 @@ use record;
 
 /// Many units on one terrain, and the clients that control and watch them. It does no I/O and owns no clock.
 ///
+/// The same calls at the same instants give the same state and events, to the bit, on every platform and however time is
+/// cut into ticks. No request can make it panic, and a client is told only of the units that it sees.
+///
 /// Each tick, a server hands it the [requests](Self::handle_request) that have come, [advances](Self::advance) it,
 /// [drains its events](Self::drain_events) and [publishes](Self::publish). A unit costs nothing between its events.
+///
+/// ```
+/// use move_scene::move_core::{OpenGround, Point, Rules};
+/// use move_scene::{Scene, Unit};
+/// use std::time::Duration;
+///
+/// let mut smooth = Scene::new(OpenGround, Rules::default());
+/// let wolf = smooth.spawn(Unit::at([0, 0, 0]).with_speed(500))?;
+/// smooth.travel(wolf, [3000, 0, 4000])?;
+/// let mut coarse = smooth.clone();
+///
+/// (0..2000).for_each(|_| smooth.advance(Duration::from_millis(1)));
+/// coarse.advance(Duration::from_secs(2));
+/// for scene in [smooth, coarse] {
+///     assert_eq!(scene.unit(wolf).unwrap().position(), Point::new(600, 0, 800));
+/// }
+/// # Ok::<(), move_scene::SceneError>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Scene<T> {
     terrain: T,

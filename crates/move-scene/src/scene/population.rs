@@ -9,7 +9,15 @@ use crate::stored::v2::Input;
 use crate::unit::Unit;
 
 impl<T: Terrain> Scene<T> {
-    /// Adds a unit, at rest.
+    /// Adds a unit, at rest. Its id never names another unit, even after this one is gone.
+    ///
+    /// ```
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let wolf = scene.spawn(Unit::at([100, 0, 200]).with_speed(500))?;
+    /// assert_eq!(scene.unit(wolf).unwrap().position(), Point::new(100, 0, 200));
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// If the position, the radius or the visibility is out of range, the gaits' id is unknown, or the scene is full.
@@ -39,6 +47,16 @@ impl<T: Terrain> Scene<T> {
     }
 
     /// Removes a unit. Its move ends, its passengers get off, and its client and observers are told.
+    ///
+    /// ```
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let wolf = scene.spawn(Unit::at([0, 0, 0]))?;
+    /// scene.despawn(wolf)?;
+    /// scene.spawn(Unit::at([0, 0, 0]))?;
+    /// assert!(scene.unit(wolf).is_none());
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// If the unit is unknown.

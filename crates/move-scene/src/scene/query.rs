@@ -33,6 +33,15 @@ impl<T: Terrain> Scene<T> {
     /// The units that are at most `radius` from `centre` over the ground, by slot.
     ///
     /// The first call after time has passed looks at every moving unit. Others cost only what they find.
+    ///
+    /// ```
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let wolf = scene.spawn(Unit::at([300, 0, 400]))?;
+    /// assert!(scene.near(Point::ZERO, 500).eq([wolf]));
+    /// assert_eq!(scene.near(Point::ZERO, 499).count(), 0);
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     pub fn near(&mut self, centre: Point, radius: impl Into<Fixed>) -> impl Iterator<Item = UnitId> {
         let slots = self.interest.near(&mut self.units, self.now, centre, radius.into());
         slots.iter().map(|&slot| self.units.id(slot as usize))

@@ -42,6 +42,18 @@ impl<T: Terrain> Scene<T> {
     ///
     /// Events that are not drained, what clients see, and any recording are not part of it.
     ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// let wolf = scene.spawn(Unit::at([0, 0, 0]).with_speed(500))?;
+    /// scene.travel(wolf, [9000, 0, 0])?;
+    /// let mut restored = Scene::<OpenGround>::restore(&scene.save()?)?;
+    /// restored.advance(Duration::from_secs(2));
+    /// assert_eq!(restored.unit(wolf).unwrap().position(), Point::new(1000, 0, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the terrain cannot be written.
     pub fn save(&self) -> Result<Vec<u8>, SceneError>

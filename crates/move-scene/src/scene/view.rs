@@ -14,6 +14,23 @@ impl<T: Terrain> Scene<T> {
     ///
     /// A unit is told when it comes into view, with its motion under way, and again only when its plan or look changes.
     /// This never changes how units move.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use move_scene::{move_core::*, *};
+    /// # let mut scene = Scene::new(OpenGround, Rules::default());
+    /// # let (player, hero) = (scene.connect()?, scene.spawn(Unit::at([0, 0, 0]).with_speed(600))?);
+    /// # scene.give_control(player, Role::Hero, hero)?;
+    /// let wolf = scene.spawn(Unit::at([500, 0, 0]).with_speed(500))?;
+    /// scene.travel(wolf, [2000, 0, 0])?;
+    /// let (client, update) = scene.publish().map(|(client, view)| (client, view.to_update())).next().unwrap();
+    /// assert!(client == player && update.entered.iter().any(|sighting| sighting.unit == wolf));
+    ///
+    /// // The wolf runs on as it was told, which is no news.
+    /// scene.advance(Duration::from_secs(1));
+    /// assert_eq!(scene.publish().count(), 0);
+    /// # Ok::<(), move_scene::SceneError>(())
+    /// ```
     pub fn publish(&mut self) -> impl Iterator<Item = (ClientId, UpdateView<'_>)> {
         self.publish_in_shares(1, |_| {});
         self.interest.updates(self.now, &self.clients, &self.ground, None)

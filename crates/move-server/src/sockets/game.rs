@@ -12,6 +12,40 @@ use crate::world::World;
 ///
 /// Its methods are called on threads that have nothing else to do, so they may wait for a file or a database.
 /// Up to 64 logins, 16 logouts and 2 openings are under way at once.
+///
+/// An account is in the game once, and its next login waits for its last `log_out`.
+///
+/// ```
+/// use move_server::{Game, Opening, Server, Settings, World};
+/// # use move_server::move_core::{Instant, Request};
+/// # use move_server::{PlayerId, Post};
+/// # struct Town;
+/// # impl move_server::World for Town {
+/// #     fn join(&mut self, _: PlayerId, _: Option<&[u8]>) -> anyhow::Result<()> { Ok(()) }
+/// #     fn rejoin(&mut self, _: PlayerId) {}
+/// #     fn leave(&mut self, _: PlayerId) {}
+/// #     fn request(&mut self, _: PlayerId, _: &Request) {}
+/// #     fn tick(&mut self, _: Instant, _: &mut Post<'_>) -> anyhow::Result<()> { Ok(()) }
+/// #     fn unit_count(&self) -> usize { 0 }
+/// # }
+///
+/// struct Realm;
+///
+/// impl Game for Realm {
+///     fn first_scenes(&self) -> u32 {
+///         3
+///     }
+///
+///     fn open(&self, _: &Opening<'_>) -> anyhow::Result<Box<dyn World>> {
+///         Ok(Box::new(Town))
+///     }
+/// }
+///
+/// let server = Server::start_game(Settings::on_any_port(), Realm, Vec::new())?;
+/// assert!(server.metrics().contains("surefoot_scenes 3"));
+/// server.stop()?;
+/// # anyhow::Ok(())
+/// ```
 pub trait Game: Send + Sync + 'static {
     /// How many scenes are there from the start. They have the first numbers, and no plan. Default 1.
     fn first_scenes(&self) -> u32 {
