@@ -10,14 +10,20 @@ struct ChineseReadme;
 #[doc = include_str!("../../../docs/meshes.md")]
 struct Meshes;
 
+#[doc = include_str!("../../../docs/pull-backs.md")]
+struct PullBacks;
+
 #[doc = include_str!("../../../docs/ranges.md")]
 struct Ranges;
+
+#[doc = include_str!("../../../docs/saves.md")]
+struct Saves;
 
 #[doc = include_str!("../../../docs/speed.md")]
 struct Speed;
 
-#[doc = include_str!("../../../docs/tutorial.md")]
-struct Tutorial;
+#[doc = include_str!("../../../docs/terrain.md")]
+struct Terrain;
 
 #[doc = include_str!("../../../docs/visibility.md")]
 struct Visibility;

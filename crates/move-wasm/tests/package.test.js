@@ -9,7 +9,7 @@ import { file, required, startServer, temporaryFolder } from "./harness.js";
 const field = () => Grid.fromCells(2, 2, Uint8Array.of(0, 1, 2, 0));
 initSync({ module: readFileSync(file("../dist/move_wasm_bg.wasm")) });
 
-test("a new project installs the archive, type-checks the README, and walks on the real server", async (t) => {
+test("a new project installs the archive, type-checks the docs, and walks on the real server", async (t) => {
   const cwd = temporaryFolder(t);
   const run = (program, ...args) =>
     execFileSync(program, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });

@@ -43,3 +43,21 @@ impl SettingsFile {
         Ok(file)
     }
 }
+
+#[cfg(all(test, feature = "cluster"))]
+mod tests {
+    use super::*;
+
+    /// They listen beyond loopback, so they are checked and not served.
+    #[test]
+    fn the_manuals_settings_are_valid() {
+        for page in ["production.md", "cluster.md"] {
+            let text = std::fs::read_to_string(format!("{}/../../docs/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+            let example = text.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+            let file: SettingsFile = toml::from_str(example).unwrap();
+            assert!(file.server.logins);
+            file.server.validate().unwrap();
+            file.cluster.validate().unwrap();
+        }
+    }
+}

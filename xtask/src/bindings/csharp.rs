@@ -7,6 +7,7 @@ use std::process::Command;
 use super::native::{Extra, Libraries};
 use super::project::{Example, Project, VERSION, copy, require, scenario_hash, source, town, write};
 use super::{java, unity};
+use crate::harness::Server;
 use crate::{proto, shell};
 
 pub(super) fn check_tools(is_tested: bool) -> anyhow::Result<()> {
@@ -65,11 +66,7 @@ pub(super) fn test(package: &Path, libraries: &Libraries, jar: &Path, seconds: u
     shell::run(dotnet(folder).args(["format", "whitespace", "--folder", "--verify-no-changes"]).arg(source("csharp")))?;
     copy(&source("csharp/Directory.Build.props"), &folder.join("Directory.Build.props"))?;
 
-    let example = Example::of(&source("csharp/README.md"), "csharp")?;
-    write(&folder.join("example/Program.cs"), &example.code)?;
-    copy(&source("csharp/tests/Tests.csproj"), &folder.join("example/Example.csproj"))?;
-    shell::run(dotnet(folder).args(["build", "example", "--framework", "net8.0"]).args(QUIETLY))?;
-    example.check(dotnet(folder).arg("example/bin/Release/net8.0/Example.dll"))?;
+    run_examples(folder)?;
 
     copy(&source("csharp/tests"), &folder.join("tests"))?;
     for script in ["Runtime/SurefootPlayer.cs", "Editor", "Samples~"] {
@@ -97,4 +94,23 @@ pub(super) fn test(package: &Path, libraries: &Libraries, jar: &Path, seconds: u
     let port = server.address.port().to_string();
     shell::run(on_mono().arg("unity").arg(town()).args([&port, "30"]))?;
     shell::run(on_dotnet().arg("play").arg(town()).args([port, seconds.to_string()]))
+}
+
+fn run_examples(folder: &Path) -> anyhow::Result<()> {
+    let page = source("csharp/README.md");
+    copy(&source("csharp/tests/Tests.csproj"), &folder.join("example/Example.csproj"))?;
+    let built = |example: &Example| {
+        write(&folder.join("example/Program.cs"), &example.code)?;
+        shell::run(dotnet(folder).args(["build", "example", "--framework", "net8.0"]).args(QUIETLY))?;
+        let mut program = dotnet(folder);
+        program.arg("example/bin/Release/net8.0/Example.dll");
+        anyhow::Ok(program)
+    };
+    let offline = Example::of(&page, "csharp")?;
+    offline.check(&mut built(&offline)?)?;
+
+    let online = Example::after("## On a real server", &page, "csharp")?;
+    let mut program = built(&online)?;
+    let server = Server::start(&town())?;
+    online.check(program.arg(town()).arg(server.address.port().to_string()))
 }

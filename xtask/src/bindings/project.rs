@@ -59,13 +59,19 @@ pub(super) struct Example {
 
 impl Example {
     pub(super) fn of(page: &Path, language: &str) -> anyhow::Result<Self> {
+        Self::after("", page, language)
+    }
+
+    /// The first that comes after a heading.
+    pub(super) fn after(heading: &str, page: &Path, language: &str) -> anyhow::Result<Self> {
         let text = fs::read_to_string(page)?;
+        let (_, text) = text.split_once(heading).with_context(|| format!("{} has no {heading}", page.display()))?;
         let block = |text: &'_ str, language: &str| {
             let (code, rest) = text.split_once(&format!("```{language}\n"))?.1.split_once("```")?;
             Some((code.to_owned(), rest.to_owned()))
         };
         let example =
-            block(&text, language).and_then(|(code, rest)| Some(Self { code, output: block(&rest, "text")?.0 }));
+            block(text, language).and_then(|(code, rest)| Some(Self { code, output: block(&rest, "text")?.0 }));
         example.with_context(|| format!("{} has no example in {language} with its output", page.display()))
     }
 

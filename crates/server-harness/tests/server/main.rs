@@ -7,6 +7,7 @@ mod gates;
 mod hosting;
 mod ledger;
 mod limits;
+mod manual;
 mod operating;
 mod probe;
 mod sessions;
