@@ -49,6 +49,10 @@ pub struct LocalClient<T: Terrain + Send + Sync + 'static> {
     entities: BTreeMap<UnitId, Entity>,
     /// Those of units that went out of view in this frame.
     left: BTreeMap<UnitId, Entity>,
+    /// This frame's, until their entities are known.
+    events: Vec<SessionEvent>,
+    /// The scene of the last welcome.
+    scene: Option<u32>,
 }
 
 /// Marks the [`Wire`] to the server. Spawning one joins, and after a lost connection takes the same units up again.
@@ -82,7 +86,8 @@ pub struct ClientNews {
 impl<T: Terrain + Send + Sync + 'static> LocalClient<T> {
     /// It connects once there is a [`ToServer`].
     pub fn new(client: Client<T>, join: Join) -> Self {
-        Self { session: Session::new(client), join, entities: BTreeMap::new(), left: BTreeMap::new() }
+        let (entities, left, events) = Default::default();
+        Self { session: Session::new(client), join, entities, left, events, scene: None }
     }
 
     /// The session, to ask whether it is joined.
@@ -100,10 +105,23 @@ impl<T: Terrain + Send + Sync + 'static> LocalClient<T> {
         self.entities.get(&unit).copied()
     }
 
+    /// Returns whether the player is new, or in another scene. The ids that it knew may then name other units.
+    fn take_events(&mut self) -> bool {
+        let mut is_elsewhere = false;
+        while let Some(event) = self.session.poll_event() {
+            if let SessionEvent::Welcome(welcome) = &event {
+                is_elsewhere |= self.scene.replace(welcome.scene) != Some(welcome.scene) || !welcome.resumed;
+            }
+            self.events.push(event);
+        }
+        is_elsewhere
+    }
+
     fn subject(&self, event: &SessionEvent) -> Option<Entity> {
         use ClientEvent::*;
         let unit = match *event {
-            SessionEvent::Client(Spawned(_, unit) | Entered(unit) | Left(unit)) => unit,
+            SessionEvent::Client(Left(unit)) => return self.left.get(&unit).copied().or_else(|| self.entity(unit)),
+            SessionEvent::Client(Spawned(_, unit) | Entered(unit)) => unit,
             SessionEvent::Client(
                 Arrived(role, _) | GaveUp(role) | Corrected(role, _) | Refused(role, _) | LinkTaken(role, _),
             ) => self.own_pose(role)?.unit,
@@ -165,6 +183,7 @@ fn show<T: Terrain + Send + Sync + 'static>(
     mut shown: Query<(Entity, &mut Seen, &mut Transform, Option<&Own>)>,
     mut commands: Commands,
 ) {
+    let mut outdated = if local.take_events() { std::mem::take(&mut local.entities) } else { BTreeMap::new() };
     let LocalClient { session, entities, left, .. } = &mut *local;
     let client = session.client();
     left.clear();
@@ -200,6 +219,7 @@ fn show<T: Terrain + Send + Sync + 'static>(
     for &entity in left.values() {
         commands.entity(entity).try_despawn();
     }
+    left.append(&mut outdated);
 }
 
 fn report<T: Terrain + Send + Sync + 'static>(
@@ -207,7 +227,7 @@ fn report<T: Terrain + Send + Sync + 'static>(
     mut wires: Query<&mut Wire, With<ToServer>>,
     mut news: MessageWriter<ClientNews>,
 ) {
-    while let Some(event) = local.session.poll_event() {
+    for event in std::mem::take(&mut local.events) {
         if let SessionEvent::Goodbye(goodbye) = &event {
             // It explains the closing that may have come with it.
             wires.iter_mut().for_each(|mut wire| wire.fault = Some(format!("the server said goodbye for {goodbye}")));

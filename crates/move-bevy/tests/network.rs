@@ -223,6 +223,27 @@ fn a_new_wire_resumes_with_the_same_entities() {
 }
 
 #[test]
+fn a_restarted_server_s_hero_is_a_new_entity_though_its_id_is_the_same() {
+    let mut town = Town::empty();
+    town.join();
+    let (old, Seen(before)) = all::<Seen>(&mut town.ends[0].app)[0];
+
+    town.server = Town::empty().server;
+    let welcome = |players: Query<Entity, Added<Player>>, mut commands: Commands| {
+        for player in &players {
+            commands.spawn((Body(Unit::at([0, 0, 0])), ControlledBy { player, role: Role::Hero }));
+        }
+    };
+    town.server.add_systems(bevy_app::Update, welcome);
+    // The welcome and the first update come in one frame.
+    town.connect(0).run(10);
+    (0..30).for_each(|_| town.server.update());
+    let [(new, Seen(after))] = all::<Seen>(&mut town.run(300).ends[0].app)[..] else { panic!("one hero") };
+    assert_eq!(after.unit, before.unit);
+    assert_ne!(new, old);
+}
+
+#[test]
 fn a_scene_that_has_units_and_a_later_clock_goes_on() {
     let mut scene = Scene::starting_at(Instant::from_millis(9_000_000), OpenGround, Rules::default());
     let unit = scene.spawn(Unit::at([0, 0, 0]).with_speed(600)).unwrap();
