@@ -1,7 +1,7 @@
 /** Plays on a Surefoot server, and keeps a child node for each unit in view. */
 
 import { _decorator, Asset, BufferAsset, CCInteger, Component, error, Game, game, instantiate } from "cc";
-import { Node, Prefab, TextAsset, Vec3 } from "cc";
+import { Node, Prefab, TextAsset, Vec3, warn } from "cc";
 import { Client, Connection, Grid, load, Mesh, PoseTable } from "./engine";
 import type { ClientEvent, ConnectionState, Options, Point, PoseRow } from "./engine";
 import { Figures } from "./Figures";
@@ -131,7 +131,10 @@ export class Surefoot extends Component {
     });
   }
 
-  /** Sends the hero to a point in Creator's world space. It does nothing while there is no hero. */
+  /**
+   * Sends the hero to a point in Creator's world space. It does nothing while there is no hero.
+   * It throws if there is no route: with `options.travelNear`, only for a hero in a wall, as on a wrong map.
+   */
   travelTo(worldPoint: Vec3): void {
     const goal = this.toMap(worldPoint);
     if (!this.hasHero) return;
@@ -188,6 +191,8 @@ export class Surefoot extends Component {
         if (this.connection === connection) this.hear(client, event);
       },
       onState: (state) => {
+        const isLost = this.connection === connection && (state === "waiting" || state === "ended");
+        if (isLost) warn(`Surefoot has no connection to ${this.url}: ${connection.trouble}`);
         this.node.emit(Surefoot.STATE, state, connection.trouble);
       },
     });

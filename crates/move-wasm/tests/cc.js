@@ -155,6 +155,8 @@ export const CCInteger = Number;
 export const _decorator = { ccclass: () => () => {}, property: (...args) => (args.length > 1 ? undefined : () => {}) };
 export const errors = [];
 export const error = (thrown) => errors.push(thrown);
+export const warnings = [];
+export const warn = (text) => warnings.push(text);
 export const log = () => {};
 
 /** One frame, in Creator's order. */

@@ -168,6 +168,17 @@ test("another scene's map is loaded on the way in, and one that cannot be is rep
   assert.match(cc.errors.pop().message, /`maps` needs a grid/);
 });
 
+test("a wrong map is warned of, and leaving is not", async (t) => {
+  const { play, join3D } = await stage(t);
+  cc.warnings.length = 0;
+  const me = join3D();
+  await play(() => me.heroNode);
+  me.disconnect();
+  join3D().cellSize = 50;
+  await play(() => cc.warnings.length > 0);
+  assert.match(cc.warnings.join("\n"), /^Surefoot has no connection to ws:\S+ the server has another map$/);
+});
+
 test("a listener may disconnect", async (t) => {
   const { play, join3D } = await stage(t);
   const me = join3D();

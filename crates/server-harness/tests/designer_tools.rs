@@ -26,6 +26,17 @@ fn scratch_file(name: &str, text: &str) -> String {
 }
 
 #[test]
+fn map_warns_that_its_text_has_no_heights() {
+    let heights = scratch_file("level.raw", "aaaaaaaa");
+    let warnings = |flags: &[&str]| {
+        let output = Command::new(env!("CARGO_BIN_EXE_server-harness")).args(["map", YARD]).args(flags).output();
+        String::from_utf8(output.unwrap().stderr).unwrap()
+    };
+    assert!(warnings(&["--heights", &heights, "--white-height", "500"]).contains("this text has no heights"));
+    assert_eq!(warnings(&[]), "");
+}
+
+#[test]
 fn map_prints_either_format_or_the_town() {
     let text = run(&["map", YARD, "--water-layer", "pond"]).unwrap();
     assert_eq!(text, "type octile\nheight 3\nwidth 5\nmap\n@..WW\n.@..W\n....@\n");

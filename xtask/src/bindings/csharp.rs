@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::native::{Extra, Libraries};
-use super::project::{Example, Project, VERSION, copy, require, scenario_hash, source, town, write};
+use super::project::{
+    Example, Project, VERSION, copy, readme_for_package, require, scenario_hash, source, town, write,
+};
 use super::{java, unity};
 use crate::harness::Server;
 use crate::{proto, shell};
@@ -40,9 +42,10 @@ const QUIETLY: [&str; 5] = ["--configuration", "Release", "--disable-build-serve
 /// Returns the folder that has the NuGet feed and the Unity package.
 pub(super) fn build(libraries: &Libraries) -> anyhow::Result<PathBuf> {
     let work = shell::scratch("bindings-csharp-work")?;
-    for name in ["src", "Surefoot.csproj", "Directory.Build.props", "README.md"] {
+    for name in ["src", "Surefoot.csproj", "Directory.Build.props"] {
         copy(&source("csharp").join(name), &work.join(name))?;
     }
+    write(&work.join("README.md"), &readme_for_package("csharp")?)?;
     proto::generate("csharp", "move-ffi", &work.join("src/Generated"))?;
     for Extra(platform, file) in &libraries.all {
         copy(file, &work.join("runtimes").join(platform.runtime).join("native").join(platform.file))?;

@@ -142,7 +142,14 @@ pub(super) fn serve(jar: &Path, seconds: u32) -> anyhow::Result<(Server, Project
 
 fn play_bots(jar: &Path) -> anyhow::Result<()> {
     let mut bots = Command::new(harness::program(Build::AsTested)?);
-    let (server, _project) = serve(jar, 60)?;
+    let (server, project) = serve(jar, 150)?;
+    let class_path = std::env::join_paths([jar, &project.0.join("classes")])?;
+    let mut bot = project.command("java");
+    bot.arg("-cp").arg(class_path).arg("Bot").arg(town()).arg(server.address.port().to_string());
+    let printed = shell::read(&mut bot)?;
+    let page = std::fs::read_to_string(source("java/README.md"))?;
+    ensure!(page.contains(&format!("prints `{}`", printed.trim())), "the Java bot printed {printed}");
+
     bots.args([
         "bots",
         "--bots",

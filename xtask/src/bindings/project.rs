@@ -51,6 +51,30 @@ pub(super) fn copy_licences(folder: &Path) -> anyhow::Result<()> {
     ["LICENSE-APACHE", "LICENSE-MIT"].iter().try_for_each(|name| copy(&shell::root().join(name), &folder.join(name)))
 }
 
+/// A README for a package, where links into the checkout would lead nowhere. They become paths.
+pub(super) fn readme_for_package(language: &str) -> anyhow::Result<String> {
+    let text = fs::read_to_string(source(language).join("README.md"))?;
+    let mut pieces = text.split("](");
+    let mut result = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (target, rest) = piece.split_once(')').context("a link has no end")?;
+        if target.contains("://") {
+            result += &format!("]({piece}");
+            continue;
+        }
+        let mut path = vec!["crates", "move-ffi", language];
+        for part in target.split('/') {
+            match part {
+                ".." => _ = path.pop(),
+                _ => path.push(part),
+            }
+        }
+        result.remove(result.rfind('[').context("a link has no start")?);
+        result += &format!(" (`{}` in the checkout){rest}", path.join("/"));
+    }
+    Ok(result)
+}
+
 /// A program in a page of the docs, and what the `text` block after it says that it prints.
 pub(super) struct Example {
     pub(super) code: String,

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::native::{Extra, Libraries, Platform};
-use super::project::{copy, copy_licences, source, write};
+use super::project::{copy, copy_licences, readme_for_package, source, write};
 use crate::shell;
 
 pub(super) fn build(classes: &Path, libraries: &Libraries, package: &Path) -> anyhow::Result<()> {
     copy(&source("csharp/unity"), package)?;
-    copy(&source("csharp/README.md"), &package.join("README.md"))?;
+    write(&package.join("README.md"), &readme_for_package("csharp")?)?;
     copy(classes, &package.join("Runtime/Core"))?;
     copy_licences(package)?;
     let mut plugins = Vec::new();

@@ -98,6 +98,10 @@ namespace UnityEngine
 
     public static class Debug
     {
+        public static string Warnings { get; private set; } = "";
+
+        public static void LogWarning(object message, Object context) => Warnings += $"{context}: {message}\n";
+
         public static void Log(object message) => Console.WriteLine(message);
 
         public static void LogError(object message, Object context) => Console.WriteLine($"{context}: {message}");

@@ -66,6 +66,13 @@ namespace Surefoot.Tests
             RunUntil(() => Math.Abs(player.Hero.eulerAngles.y - 270) < 1, "the stick did not turn it west");
             Call(player, "OnDisable");
             Check.Equal(0, UnityEngine.Object.Alive.Count);
+            Check.Equal("", UnityEngine.Debug.Warnings);
+
+            player.Map = new TextAsset { bytes = System.Text.Encoding.ASCII.GetBytes("type octile\nheight 1\nwidth 1\nmap\n.\n") };
+            Input.Horizontal = 0;
+            Call(player, "OnEnable");
+            RunUntil(() => UnityEngine.Debug.Warnings.Contains("another map"), "a wrong map was not logged");
+            Call(player, "OnDisable");
         }
 
         private static void Call(MonoBehaviour script, string method) =>

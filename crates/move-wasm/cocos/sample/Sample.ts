@@ -24,6 +24,9 @@ export class Sample extends Component {
   @property
   url = "ws://127.0.0.1:7601/ws";
 
+  @property
+  token = "";
+
   @property(TextAsset)
   map: TextAsset | null = null;
 
@@ -34,7 +37,7 @@ export class Sample extends Component {
     if (!map) throw new Error("give the sample the server's map, as a .txt asset");
     const world = child(this.node);
     const surefoot = (this.surefoot = world.addComponent(Surefoot));
-    [surefoot.url, surefoot.unitScale] = [this.url, UNIT_SCALE];
+    [surefoot.url, surefoot.token, surefoot.unitScale] = [this.url, this.token, UNIT_SCALE];
     const ground = child(world).addComponent(Graphics);
     surefoot.loadMap = () => draw(Grid.parse(map.text), ground);
     surefoot.makeNode = (pose) => figure(world, pose.role === "hero" ? COLOURS.hero : COLOURS.other);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use move_assets::Mark;
-use move_nav::AnyMap;
+use move_nav::{AnyMap, Heights};
 use serde_json::{Value, json};
 
 use crate::maps::MapFlags;
@@ -34,6 +34,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
                 tracing::warn!(
                     "this text cannot say that the map begins at x = {x}, z = {z}; set a client's origin to that"
                 );
+            }
+            if matches!(grid.heights(), Heights::Map(_)) {
+                tracing::warn!("this text has no heights; give a client the same ones, or its map is not the server's");
             }
             move_assets::format_map(&grid).into_bytes()
         }

@@ -32,6 +32,7 @@ namespace Surefoot
         private readonly PoseBuffer poses = new PoseBuffer();
         private TcpLink? link;
         private long frame;
+        private string? loggedFailure;
 
         /// <summary>Is called for each object in each frame, after it was moved. Drive animations from it.</summary>
         public delegate void PoseListener(GameObject view, in UnitPose pose);
@@ -81,10 +82,29 @@ namespace Surefoot
             // A listener may disable the component.
             while (link?.PollEvent() is { } happened)
             {
+                LogTrouble(happened);
                 Happened?.Invoke(happened);
+            }
+            if (link?.LastFailure is { } failure && failure != loggedFailure)
+            {
+                loggedFailure = failure;
+                Debug.LogWarning($"Surefoot has no connection to {Host}:{Port}: {failure}", this);
             }
             Session?.Poses(poses);
             Show();
+        }
+
+        /// <summary>These would otherwise show only as a hero that does not move.</summary>
+        private void LogTrouble(SessionEvent happened)
+        {
+            if (happened.Which == SessionEvent.Case.Goodbye)
+            {
+                Debug.LogWarning($"The server said goodbye: {happened.AsGoodbye().Reason}", this);
+            }
+            else if (happened.Which == SessionEvent.Case.Client && happened.AsClient().Which == ClientEvent.Case.WrongMap)
+            {
+                Debug.LogWarning("The server has another map. Restart it with the file that is in Map.", this);
+            }
         }
 
         /// <summary>After every script's Update, so that this frame's input goes out in this frame.</summary>
